@@ -1,0 +1,10 @@
+# Each bench_*.c is one program that prints its figures. `./dev bench` builds and runs them.
+add_custom_target(benches)
+file(GLOB sources CONFIGURE_DEPENDS bench_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+  target_link_libraries(${name} PRIVATE test_support m)
+  add_dependencies(benches ${name})
+endforeach()
