@@ -1,0 +1,141 @@
+/*
+ * Compares two texts, reading the numbers in them under a tolerance.
+ *
+ * One input is the ACTUAL output. The other is the REFERENCE: the trusted one, whose values are the
+ * denominators of `rel` and `norm`. They are the command's first and second file.
+ *
+ * Inputs are streamed in a few megabytes, as bytes. The library never prints, exits or closes a
+ * descriptor, keeps no pointer after a call, has no global state and does not depend on the locale.
+ */
+#ifndef FPCMP_H
+#define FPCMP_H
+
+#include "fpcmp_value.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    FPCMP_MAX_NUMBER_LENGTH = 8192, /* bytes; a longer number is an error */
+    FPCMP_IGNORE_WINDOW = 262144,   /* `ignore` sees this many bytes of a longer line */
+    FPCMP_EXCERPT_SIZE = 64,
+    FPCMP_MESSAGE_SIZE = 512
+};
+
+/* These are also the command's exit statuses. */
+enum fpcmp_status {
+    FPCMP_MATCH = 0,
+    FPCMP_MISMATCH = 1,
+    FPCMP_ERROR = 2
+};
+
+/* Returns the number of bytes stored, 0 at the end, or -1 with errno set. */
+typedef ptrdiff_t fpcmp_read_function(void *context, void *buffer, size_t size);
+
+struct fpcmp_input {
+    const char *name;          /* for messages */
+    int fd;                    /* read from its current offset, if `read` is NULL */
+    fpcmp_read_function *read; /* called with `context` */
+    void *context;
+};
+
+/* Zero-initialised, they compare bytes. */
+struct fpcmp_options {
+    /*
+     * Bounds as decimal text, or NULL; a number passes if it meets any. Setting one turns number
+     * parsing on, so {[FPCMP_REL] = "0"} asks for equal values. `abs`, `rel` and `norm` are decided
+     * on the exact values; `ulp` rounds both numbers to binary64 first.
+     */
+    const char *bound[FPCMP_MEASURES];
+    const char *ignore;     /* a POSIX extended regex, or NULL: matching lines are left out */
+    bool ignore_whitespace; /* white space never matters, except that it ends a number */
+    bool fortran;           /* 1.0-100 is 1.0E-100 */
+    bool summarize;         /* go on after a failing number, and fill in the statistics */
+};
+
+/* One side of a difference. Lines and columns count from 1, ignored lines too; columns are bytes.
+ */
+struct fpcmp_place {
+    uint64_t line, column;
+    bool at_end;                   /* the input had ended */
+    char text[FPCMP_EXCERPT_SIZE]; /* printable ASCII: other bytes are escaped, long text is cut */
+};
+
+enum fpcmp_difference_kind {
+    FPCMP_NO_DIFFERENCE,
+    FPCMP_NUMBERS_DIFFER,
+    FPCMP_TEXT_DIFFERS /* the inputs no longer line up, so the comparison ends here */
+};
+
+struct fpcmp_difference {
+    enum fpcmp_difference_kind kind;
+    struct fpcmp_place actual, reference;
+    double error[FPCMP_MEASURES]; /* of numbers; approximate, perhaps infinite, never NaN */
+};
+
+struct fpcmp_result {
+    /*
+     * On FPCMP_MISMATCH, the first one. One pass cannot know `norm`'s denominator until the end, so
+     * under that bound this is the first number that misses the other bounds by the most.
+     */
+    struct fpcmp_difference first;
+    /* On FPCMP_ERROR, the input's name, the cause and the way out. */
+    char message[FPCMP_MESSAGE_SIZE];
+
+    /* The rest is filled in only under `summarize`, when numbers are parsed. */
+    uint64_t compared;
+    uint64_t differing; /* numbers whose values differ, within the bounds or not; 0 is not -0 */
+    uint64_t failing;   /* numbers outside the bounds */
+    bool failing_is_minimum;       /* too many awaited `norm`'s denominator to count them all */
+    struct fpcmp_difference worst; /* the mismatch that is furthest outside the bounds */
+    /* Where each error peaks: the largest relative error is largest[FPCMP_REL].error[FPCMP_REL]. */
+    struct fpcmp_difference largest[FPCMP_MEASURES];
+    /* The most significant digits in a non-integer number of the reference; 0 if it has none. */
+    int printed_digits;
+};
+
+/* Overwrites *result. Two empty inputs match: a caller that needs output must check for it. */
+enum fpcmp_status fpcmp_compare(const struct fpcmp_input *actual,
+                                const struct fpcmp_input *reference,
+                                const struct fpcmp_options *options, struct fpcmp_result *result);
+
+/* Writes a difference as a few lines for a person, each ending in a newline, cut to fit `size`. */
+void fpcmp_describe(const struct fpcmp_difference *difference, const char *actual_name,
+                    const char *reference_name, const struct fpcmp_options *options, char *text,
+                    size_t size);
+
+/*
+ * Returns NULL if `text` is a valid bound, or else a static phrase such as "is negative". If
+ * `value` is not NULL, it receives the nearest double.
+ */
+const char *fpcmp_check_bound(const char *text, double *value);
+
+/* Returns "abs", "rel", "ulp" or "norm". */
+const char *fpcmp_measure_name(enum fpcmp_measure measure);
+
+/*
+ * A line filter yields its input without the lines that `ignore` matches, by the rule that
+ * fpcmp_compare uses, and changes nothing else. The regex sees a line without its LF or CRLF, and
+ * the first line without a UTF-8 byte order mark.
+ */
+struct fpcmp_filter;
+
+/*
+ * `ignore` may be NULL. Returns NULL and fills `message` if the regex is bad or memory is short.
+ * `input` is copied, and is not touched before the first read.
+ */
+struct fpcmp_filter *fpcmp_filter_open(const struct fpcmp_input *input, const char *ignore,
+                                       char message[FPCMP_MESSAGE_SIZE]);
+
+/* An fpcmp_read_function whose context is a filter. */
+ptrdiff_t fpcmp_filter_read(void *filter, void *buffer, size_t size);
+
+/* Accepts NULL. */
+void fpcmp_filter_close(struct fpcmp_filter *filter);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

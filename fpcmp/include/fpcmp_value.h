@@ -1,0 +1,83 @@
+/*
+ * Compares arrays of binary values with the strict build's, under a tolerance.
+ *
+ * Freestanding C99: no libc, no libm and no allocation, so it also runs on a microcontroller.
+ * Build it without fast-math, and call it in the default floating-point mode. It may raise the
+ * inexact, overflow and underflow flags.
+ */
+#ifndef FPCMP_VALUE_H
+#define FPCMP_VALUE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The ways to measure an error. They index every array of bounds or errors. */
+enum fpcmp_measure {
+    FPCMP_ABS,  /* |value - strict| */
+    FPCMP_REL,  /* that, over |strict|: only zero passes against zero */
+    FPCMP_ULP,  /* steps of the array's own type */
+    FPCMP_NORM, /* the absolute error, over the largest finite magnitude in the strict array */
+    FPCMP_MEASURES
+};
+
+/*
+ * A value passes if it meets any bound that is set. With none set, as when zero-initialised, it
+ * must be equal. A negative or NaN bound is never met.
+ */
+struct fpcmp_tolerance {
+    bool set[FPCMP_MEASURES];
+    double bound[FPCMP_MEASURES];
+};
+
+enum fpcmp_type {
+    FPCMP_F64,
+    FPCMP_F32,
+    FPCMP_I32 /* always exact */
+};
+
+/* In both modes a NaN matches any NaN and nothing else, and an infinity only itself. */
+enum fpcmp_mode {
+    FPCMP_EXACT,    /* the same bits, so 0 is not -0; the tolerance is not read */
+    FPCMP_TOLERANCE /* within the tolerance; 0 matches -0 */
+};
+
+/*
+ * Errors are never NaN. They are infinite where they overflow, where they divide by zero, and where
+ * a NaN or an infinity is not matched.
+ */
+struct fpcmp_element {
+    uint64_t index;
+    uint64_t bits, strict_bits; /* as stored; 32-bit types fill the low half */
+    double error[FPCMP_MEASURES];
+    double severity; /* the least ratio of error to bound; with no positive bound, the ulp error */
+    bool failing;
+};
+
+/* Zero it first. Each comparison adds to it. */
+struct fpcmp_totals {
+    uint64_t compared;
+    uint64_t differing; /* not bit-identical, with all NaNs counted as one pattern */
+    uint64_t failing;
+    double max_error[FPCMP_MEASURES];
+    struct fpcmp_element worst; /* valid if differing > 0; a failing one if failing > 0 */
+};
+
+/*
+ * Compares one whole output with its strict twin. `tolerance` may be NULL. Returns true if
+ * totals->worst now lies in this array, so that a caller with several outputs can name the right
+ * one.
+ */
+bool fpcmp_compare_values(struct fpcmp_totals *totals, enum fpcmp_type type, const void *values,
+                          const void *strict, size_t count, enum fpcmp_mode mode,
+                          const struct fpcmp_tolerance *tolerance);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
