@@ -1,0 +1,36 @@
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(RUNNER_LIBRARIES REQUIRED IMPORTED_TARGET yaml-0.1 libcrypto jansson)
+
+# runner/harness is not built here: it is installed as source, for the compiler under test.
+set(stages base suite toolchain plan build device verdict report pipeline explain cli)
+list(TRANSFORM stages APPEND /*.c)
+file(GLOB sources CONFIGURE_DEPENDS ${stages})
+list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
+
+# The runner finds its data from its own path, so that an installed copy can be moved.
+set(data ${CMAKE_INSTALL_DATADIR}/fprepro)
+file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/fprepro)
+
+add_library(runner STATIC ${sources})
+target_include_directories(runner PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(runner PUBLIC _GNU_SOURCE FPREPRO_VERSION="${PROJECT_VERSION}"
+  PRIVATE DATA_FROM_BIN="${data_from_bin}")
+target_link_libraries(runner PUBLIC fpcmp PkgConfig::RUNNER_LIBRARIES Threads::Threads m)
+
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
+  add_executable(fprepro cli/main.c)
+  target_link_libraries(fprepro PRIVATE runner)
+  install(TARGETS fprepro EXPORT fprepro-targets)
+endif()
+
+# In the build tree the data are links to the sources.
+set(build_data ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${data_from_bin})
+file(MAKE_DIRECTORY ${build_data})
+foreach(folder runner/builtin runner/harness fpcmp kernels reference)
+  get_filename_component(name ${folder} NAME)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${build_data}/${name} SYMBOLIC)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder} DESTINATION ${data}
+    PATTERN CMakeLists.txt EXCLUDE PATTERN command EXCLUDE)
+endforeach()
+install(FILES harness/fpkernel.h TYPE INCLUDE)
