@@ -1,0 +1,91 @@
+/*
+ * Compiles and links, cached by content.
+ *
+ * A function here returns whether the artifact exists. If not, its `log` has the tool's own
+ * message, unless workspace_stopped() has become true, in which case the failure means nothing.
+ * Each may be called from many tasks at once. Artifacts live in the arena given, and their files
+ * are read-only.
+ */
+#ifndef BUILD_BUILD_H
+#define BUILD_BUILD_H
+
+#include "base/hash.h"
+#include "toolchain/toolchain.h"
+
+struct builder {
+    struct workspace *workspace;
+    const struct toolchain *toolchain;
+    struct cache *cache;
+};
+
+struct artifact {
+    const char *path;
+    struct digest digest;
+    const char *log; /* of a failure: the command, and what it printed */
+    double seconds;  /* that the tool took, now or when the cache was filled */
+};
+
+/* One compile. The flags are complete: they start with the compiler's `cflags`. */
+struct unit {
+    const struct compiler *compiler;
+    const char *source;
+    struct words flags;
+};
+
+/* How one variant of one test is built. */
+struct recipe {
+    ARRAY(struct unit) units;
+    const struct compiler *linker;
+    /*
+     * What follows the objects, before the linker's `ldflags` and -lm. For a program these are all
+     * its flags. A kernel shares its executable with strict, so its are only libraries and run
+     * times.
+     */
+    struct words link_flags;
+};
+
+/* What a recipe's units compile to: one object for each, in order. */
+struct objects {
+    struct words paths;
+    struct digest digest; /* of them all */
+    const char *log;
+    double seconds;
+};
+
+bool build_objects(struct builder *builder, struct arena *arena, const struct recipe *recipe,
+                   struct objects *objects);
+
+bool build_compile(struct builder *builder, struct arena *arena, const struct unit *unit,
+                   struct artifact *object);
+
+/*
+ * Compiles fprepro's own C: the harness, a generated table, the agent. It gets the target's flags,
+ * the strict flags, optimisation that leaves floating point alone, and the include folders
+ * harness/ and fpcmp/include/ of the data folder, then `extra_flags`. Built once per run.
+ */
+bool build_support(struct builder *builder, struct arena *arena, const char *source,
+                   struct words extra_flags, struct artifact *object);
+
+/* Runs `linker CFLAGS OBJECTS FLAGS LDFLAGS -lm`. */
+bool build_link(struct builder *builder, struct arena *arena, const struct compiler *linker,
+                struct words objects, struct words flags, struct artifact *executable);
+
+/*
+ * Joins one build of a kernel into one object that shares nothing with any other build. Its only
+ * global symbols are SYMBOL_kernel, which was fpk_kernel, and SYMBOL_init_start and
+ * SYMBOL_init_end, around the pointers to its static constructors, which no longer run by
+ * themselves. Its static destructors never run. It is a failure if the kernel defines no
+ * fpk_kernel.
+ */
+bool build_isolate(struct builder *builder, struct arena *arena, const struct recipe *recipe,
+                   const struct objects *objects, const char *symbol, struct artifact *object);
+
+/* Stores generated text under a path that depends only on it and ends with `name`. NULL after
+ * failing the workspace. */
+const char *build_store_text(struct builder *builder, struct arena *arena, const char *name,
+                             const char *text);
+
+/* The target's own binutils program ("objcopy", "objdump", "nm", "size"), or NULL. */
+const char *build_find_tool(struct builder *builder, const char *name);
+
+#endif

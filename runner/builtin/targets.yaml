@@ -1,0 +1,3 @@
+# The built-in targets, in a suite file's own format.
+targets:
+  host: {cc: cc}

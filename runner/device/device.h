@@ -1,0 +1,50 @@
+/* Where a target's executables run. A kind of device is one file and one row in device.c. */
+#ifndef DEVICE_DEVICE_H
+#define DEVICE_DEVICE_H
+
+#include "base/process.h"
+#include "build/build.h"
+
+struct device {
+    struct workspace *workspace;
+    const struct target *target;
+    const struct device_operations *operations;
+    void *state;       /* the kind's own */
+    struct gate turns; /* jobs at once */
+    const char *lost;  /* why, once it is gone for good; no later job runs */
+};
+
+/* One run of one executable, which needs no argument and no input, in a private folder, under the C
+ * locale and UTC. */
+struct device_job {
+    const struct artifact *executable;
+    struct words environment;  /* NAME=VALUE, where there is an operating system */
+    double timeout;            /* seconds; the reader may move the deadline */
+    process_reader *on_output; /* sees all that the device says; false ends the job */
+    void *context;
+    /* Called before the job runs again after a lost link, so that the reader can start afresh. */
+    void (*on_retry)(void *context);
+
+    /* The outcome. A job that the device was lost in, or before, is `lost`. */
+    struct process_result result;
+    bool lost;
+};
+
+struct device_operations {
+    bool (*open)(struct device *device, struct error *error);
+    /* Runs the jobs that it can, and marks the others `lost`, with the cause in their `errors`. */
+    void (*run)(struct device *device, struct arena *arena, struct device_job *jobs, size_t count);
+    void (*close)(struct device *device);
+    bool is_remote; /* one job at a time by default, and calls are costly */
+};
+
+/* A missing tool is an error that names its package. So is a board that cannot be reached. */
+bool device_open(struct workspace *workspace, const struct target *target, struct device *device,
+                 struct error *error);
+
+/* In as few calls to the device as it can. After a lost link it retries once, then gives up. */
+void device_run(struct device *device, struct arena *arena, struct device_job *jobs, size_t count);
+
+void device_close(struct device *device);
+
+#endif
