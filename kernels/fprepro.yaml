@@ -1,0 +1,324 @@
+# The bundled suite. docs/bundled-suite.md says how to read it and how to add to it.
+#
+# In the reasons below, u is one rounding: 1.1e-16 in double and 6e-8 in float. Roundings add up
+# like a random walk, so n of them cost about sqrt(n) u. Each n is that of the large size, and each
+# bound is a few times its estimate. No double bound comes near float's u.
+suite: fprepro
+references: ../reference
+
+tests:
+  # Dense linear algebra. Terms of both signs cancel, so the bound is relative to the largest entry.
+  - name: gemm
+    kernel: linalg/gemm.c
+    tolerance: {norm: 4e-15} # sums of 331 terms
+  - name: 2mm
+    kernel: linalg/2mm.c
+    tolerance: {norm: 3e-6} # two rounds of float sums of 251 terms
+  - name: 3mm
+    kernel: linalg/3mm.c
+    tolerance: {rel: 8e-15} # three rounds of sums of 220 positive terms
+  - name: atax
+    kernel: linalg/atax.c
+    tolerance: {norm: 1e-14} # sums of 1,499 terms, and then of 2,998
+  - name: doitgen
+    kernel: linalg/doitgen.c
+    tolerance: {norm: 5e-7} # float sums of 6 terms
+  - name: gemver
+    kernel: linalg/gemver.c
+    tolerance: {norm: 1e-14} # two rounds of sums of 1,801 terms
+  - name: gesummv
+    kernel: linalg/gesummv.c
+    tolerance: {norm: 6e-6} # float sums of 2,003 terms
+  - name: mvt
+    kernel: linalg/mvt.c
+    tolerance: {norm: 1e-14} # sums of 2,203 terms
+  - name: symm
+    kernel: linalg/symm.c
+    tolerance: {norm: 5e-15} # sums of 307 terms
+  - name: syr2k
+    kernel: linalg/syr2k.c
+    tolerance: {norm: 8e-15} # sums of 662 terms
+  - name: syrk
+    kernel: linalg/syrk.c
+    tolerance: {norm: 5e-6} # float sums of 671 terms
+  - name: trmm
+    kernel: linalg/trmm.c
+    tolerance: {norm: 5e-15} # sums of up to 401 terms
+
+  # Solvers
+  - name: bicg
+    kernel: solvers/bicg.c
+    tolerance: {norm: 8e-15} # sums of 1,499 terms; each step corrects the one before
+  - name: cholesky
+    kernel: solvers/cholesky.c
+    # Sums of up to 557 terms. `rel` is for the diagonal, and `abs` for the rest, which is below 0.3.
+    tolerance: {rel: 8e-15, abs: 1e-15}
+  - name: durbin
+    kernel: solvers/durbin.c
+    tolerance:
+      norm: 8e-15 # each coefficient is updated up to 5,003 times
+      outputs:
+        prediction_error: {rel: 3e-14} # a product of 5,003 rounded factors
+  - name: gramschmidt
+    kernel: solvers/gramschmidt.c
+    tolerance: {norm: 1.5e-14} # sums of 483 terms, times a condition number near 6
+  - name: lu
+    kernel: solvers/lu.c
+    # Up to 449 updates. `rel` is for the diagonal, and `abs` for the rest, which is near 1 or less.
+    tolerance: {rel: 5e-15, abs: 5e-15}
+  - name: ludcmp
+    kernel: solvers/ludcmp.c
+    tolerance: {norm: 1e-11} # 401 updates, times a condition number of some thousands
+  - name: trisolv
+    kernel: solvers/trisolv.c
+    tolerance: {norm: 2e-14} # sums of up to 2,503 terms; a dominant diagonal magnifies nothing
+
+  # Stencils
+  - name: adi
+    kernel: stencils/adi.c
+    tolerance: {rel: 4e-15} # 10 half steps of 8 roundings, on positive values
+  - name: fdtd-2d
+    kernel: stencils/fdtd-2d.c
+    tolerance: {norm: 3e-6} # 20 undamped steps of 8 float roundings
+  - name: heat-3d
+    kernel: stencils/heat-3d.c
+    tolerance: {rel: 3e-15} # 12 steps of 9 roundings, on values near 300
+  - name: jacobi-1d
+    kernel: stencils/jacobi-1d.c
+    tolerance: {rel: 3e-6} # 20 steps; the error of float 1/3 has one sign, and adds up in full
+  - name: jacobi-2d
+    kernel: stencils/jacobi-2d.c
+    tolerance: {norm: 1e-15} # 5 roundings a sweep, which later sweeps average away
+  - name: seidel-2d
+    kernel: stencils/seidel-2d.c
+    tolerance: {rel: 6e-15} # 10 sweeps of 9 roundings; the error of 1/9 adds up in full
+
+  # Statistics
+  - name: correlation
+    kernel: statistics/correlation.c
+    tolerance: {norm: 8e-6} # three rounds of float sums of 1,009 terms
+  - name: covariance
+    kernel: statistics/covariance.c
+    tolerance:
+      norm: 1.5e-14 # sums of 2,003 terms; an error in the mean cancels to first order
+      outputs:
+        centred: {abs: 1.5e-11} # the error of a mean of 2,003 values near 1,000
+
+  # Signals
+  - name: convolution
+    kernel: signal/convolution.c
+    tolerance: {norm: 1e-15} # sums of 31 exact products
+  - name: deriche
+    kernel: signal/deriche.c
+    tolerance: {rel: 3e-6} # four float filters, each with a feedback gain of 6.5
+  - name: fft
+    kernel: signal/fft.c
+    tolerance: {norm: 3e-15} # 19 stages of 3 roundings, and as many in the roots of unity
+  - name: recursive-filter
+    kernel: signal/recursive-filter.c
+    tolerance: {norm: 4e-15} # 9 roundings a sample, which ring for about 20 samples
+  - name: wavelet
+    kernel: signal/wavelet.c
+    tolerance: {norm: 1.5e-6} # 13 float roundings, of intermediates twice the result's size
+
+  # Differential equations and molecular dynamics
+  - name: decay
+    kernel: dynamics/decay.c
+    tolerance: {abs: 2.3e-308} # a subnormal may be flushed to zero, and nothing else may move
+  - name: lennard-jones
+    kernel: dynamics/lennard-jones.c
+    tolerance: {norm: 8e-6} # a few float roundings of r^2, magnified 7 times, in forces that cancel
+  - name: lorenz
+    kernel: dynamics/lorenz.c
+    variants: [exact] # chaotic: after one different rounding, no tolerance means anything
+  - name: n-body
+    kernel: dynamics/n-body.c
+    tolerance: {norm: 8e-15} # sums of 1,103 forces
+  - name: runge-kutta
+    kernel: dynamics/runge-kutta.c
+    tolerance: {norm: 1e-14} # 100 steps, whose errors in phase are never damped
+
+  # Geometry
+  - name: orientation
+    kernel: geometry/orientation.c
+    variants: [exact] # the determinant is all rounding error, so fusing rightly flips its sign
+  - name: quaternion
+    kernel: geometry/quaternion.c
+    tolerance: {abs: 2e-15} # a dozen roundings on the way to a unit vector
+  - name: triangle-normal
+    kernel: geometry/triangle-normal.c
+    tolerance: {norm: 1e-6} # a dozen float roundings, and an estimated reciprocal root
+
+  # Sums, error-free transforms and polynomials
+  - name: plain-sum
+    kernel: summation/plain-sum.c
+    tolerance: {rel: 1.5e-13} # 500,009 positive terms
+  - name: kahan-sum
+    kernel: summation/kahan-sum.c
+    # Fast-math rightly deletes the carry. Contraction finds no product, so it must change nothing.
+    variants: [exact, contract-on, contract-fast, pragma-on]
+    tolerance: {ulp: 0}
+  - name: two-sum
+    kernel: summation/two-sum.c
+    variants: [exact] # fast-math rightly folds the error term to zero
+  - name: double-double
+    kernel: summation/double-double.c
+    variants: [exact] # fusing or regrouping rightly destroys the low word
+  - name: horner
+    kernel: polynomials/horner.c
+    tolerance: {rel: 3e-15} # at most 24 roundings of positive terms
+  - name: quadratic
+    kernel: polynomials/quadratic.c
+    tolerance: {rel: 1.5e-15} # 7 roundings, and no cancellation
+
+  # IEEE 754's corners. Each is about bits that fast-math is allowed to change, so all are pinned.
+  - name: add-patterns
+    kernel: ieee/add-patterns.c
+    variants: [exact] # the last bit of a single addition
+  - name: multiply-patterns
+    kernel: ieee/multiply-patterns.c
+    variants: [exact] # subnormals and infinities
+  - name: float-patterns
+    kernel: ieee/float-patterns.c
+    variants: [exact] # subnormals and infinities
+  - name: comparisons
+    kernel: ieee/comparisons.c
+    variants: [exact] # fast-math assumes that nothing is unordered
+  - name: conversions
+    kernel: ieee/conversions.c
+    variants: [exact] # the last bit of a single conversion
+  - name: nan-infinity
+    kernel: ieee/nan-infinity.c
+    variants: [exact] # fast-math assumes that neither occurs
+  - name: rounding-modes
+    kernel: ieee/rounding-modes.c
+    cflags: -frounding-math
+    requires: fenv && !soft-double # software arithmetic always rounds to nearest
+    variants: [exact] # fast-math assumes rounding to nearest
+  - name: signed-zeros
+    kernel: ieee/signed-zeros.c
+    variants: [exact] # a tolerance lets 0 pass for -0
+  - name: subnormals
+    kernel: ieee/subnormals.c
+    variants: [exact] # flush-to-zero rightly wipes out every result
+
+  # Bait for optimisers
+  - name: complex-multiply
+    kernel: optimiser/complex-multiply.c
+    tolerance: {abs: 5e-16} # one product below 1 is not rounded, and the sum below 2 rounds anew
+  - name: constant-operands
+    kernel: optimiser/constant-operands.c
+    tolerance: {ulp: 4} # at most four roundings, and no cancellation in the result
+  - name: guarded-division
+    kernel: optimiser/guarded-division.c
+    tolerance: {rel: 2e-15} # at most 8 roundings of positive terms
+  - name: guarded-division-vector
+    kernel: optimiser/guarded-division-vector.c
+    tolerance: {norm: 8e-7} # 5 float roundings, and an estimated reciprocal
+  - name: paired-casts
+    kernel: optimiser/paired-casts.c
+    variants: [exact] # fast-math may keep the extra precision
+  - name: reductions
+    kernel: optimiser/reductions.c
+    tolerance: {norm: 1.5e-13} # 200,002 terms or factors
+  - name: remainder-loops
+    kernel: optimiser/remainder-loops.c
+    tolerance: {rel: 2e-6} # float sums of up to 70 positive terms
+  - name: select-zero
+    kernel: optimiser/select-zero.c
+    variants: [exact] # a tolerance lets 0 pass for -0
+  - name: unroll
+    kernel: optimiser/unroll.c
+    tolerance:
+      rel: 2e-15 # 3 roundings a step, forgotten after about 7 steps
+      outputs:
+        area: {rel: 1e-13} # 200,003 positive terms
+
+  # Library functions. Vector versions promise 4 ulp, which is up to 8 u.
+  - name: complex-divide
+    kernel: libm/complex-divide.c
+    uses: [complex]
+    tolerance: {abs: 2e-15} # about 8 roundings by either formula, in a quotient near 1 or less
+  - name: gamma-curve
+    kernel: libm/gamma-curve.c
+    uses: [libm]
+    tolerance: {norm: 1e-6} # one powf and two roundings
+  - name: kepler
+    kernel: libm/kepler.c
+    uses: [libm]
+    tolerance: {abs: 4e-15} # the last step's sine over a slope of 0.5 or more, and one more call
+  - name: softmax
+    kernel: libm/softmax.c
+    uses: [libm]
+    tolerance: {rel: 4e-15} # one exp, over a sum of 51 more
+
+  # A C program
+  - name: epidemic
+    program: programs/epidemic.c
+    tolerance: {rel: 4e-14} # 1,000 steps; the outbreak's growth magnifies early errors
+
+  # C++
+  - name: dual-numbers
+    kernel: cxx/dual-numbers.cpp
+    tolerance:
+      norm: 3e-15 # about 20 roundings
+      outputs:
+        value_float: {norm: 1.5e-6} # the same, in float
+        slope_float: {norm: 1.5e-6}
+  - name: expression-templates
+    kernel: cxx/expression-templates.cpp
+    tolerance: {norm: 8e-16} # 5 roundings
+  - name: static-table
+    kernel: cxx/static-table.cpp
+    tolerance: {rel: 8e-15} # an outer node's last bit moves its weight by 14 u
+  - name: kalman
+    program: cxx/kalman.cpp
+    tolerance: {rel: 3e-14} # the speed comes from differences of positions 60 times their size
+
+  # Fortran
+  - name: burgers
+    kernel: fortran/burgers.f90
+    tolerance: {rel: 4e-15} # 20 steps of 5 roundings on positive values, doubled in the flux
+  - name: parentheses
+    kernel: fortran/parentheses.f90
+    variants: [exact] # -Ofast rightly stops protecting parentheses
+  - name: power-method
+    kernel: fortran/power-method.f90
+    uses: [fortran-runtime]
+    tolerance: {rel: 2e-14} # the worst of 1,499 sums of 1,499 positive terms
+  - name: spline
+    kernel: fortran/spline.f90
+    tolerance: {norm: 2e-15} # a dozen roundings; a dominant diagonal magnifies nothing
+  - name: romberg
+    program: fortran/romberg.f90
+    tolerance: {rel: 2e-14} # a sum of 13,122 positive terms
+
+  # C and Fortran together
+  - name: chain
+    program: [programs/chain/main.c, programs/chain/force.f90]
+    tolerance: {abs: 1e-14} # 200 undamped steps, on values below 1
+
+  # OpenMP
+  - name: omp-reduction
+    kernel: openmp/omp-reduction.c
+    openmp: 4
+    deterministic: false # the four partial sums are combined in any order
+    tolerance: {rel: 1.5e-13} # 1,000,003 positive terms
+  - name: omp-underflow
+    kernel: openmp/omp-underflow.c
+    openmp: 4
+    tolerance: {abs: 4.1e-310} # each product may be flushed to zero, by all threads or by none
+  - name: omp-wave
+    kernel: openmp/omp-wave.c
+    openmp: 4
+    tolerance: {norm: 5e-15} # 4 undamped steps of 6 roundings, in the fastest mode's stencil
+
+  # CUDA. These have never run on a GPU, so they have no reference, and their bounds are estimates.
+  - name: cuda-clenshaw
+    program: cuda/cuda-clenshaw.cu
+    reference: none
+    tolerance: {abs: 1e-14} # 16 steps of 3 roundings, each magnified up to 16 times near the ends
+  - name: cuda-potential
+    program: cuda/cuda-potential.cu
+    reference: none
+    tolerance: {rel: 3e-6} # 64 positive float terms, each from two 2-ulp approximations
