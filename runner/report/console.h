@@ -1,0 +1,47 @@
+/*
+ * What a person sees of a run: lit's lines and summary, then a table by variant.
+ *
+ * Call console_begin() once, console_show() as each cell finishes, and console_end() once.
+ */
+#ifndef REPORT_CONSOLE_H
+#define REPORT_CONSOLE_H
+
+#include "report/results.h"
+
+#include <stdio.h>
+
+/* lit's options of the same names. Zero means "not given". */
+struct console_options {
+    bool quiet;           /* -q: the failing cells' names only; it overrides -s and -v */
+    bool succinct;        /* -s: no line for a cell that passes */
+    bool verbose;         /* -v: a failing cell's output, which is shown anyway but under -q */
+    bool show_all;        /* -a: every cell's line and output */
+    bool time_tests;      /* --time-tests */
+    bool no_progress_bar; /* --no-progress-bar */
+    bool show_unsupported, show_xfail; /* --show-unsupported, --show-xfail: list them at the end */
+};
+
+/* The fields are the console's own. It holds no memory. */
+struct console {
+    FILE *stream;
+    struct console_options options;
+    bool colour, has_bar, bar_drawn;
+    size_t selected, finished, failed;
+    double started;
+    int write_error; /* errno of the first write that failed */
+};
+
+/* `selected` and `discovered` count cells. Colour and the bar appear only on a terminal. */
+void console_begin(struct console *console, FILE *stream, const struct console_options *options,
+                   size_t selected, size_t discovered, long workers);
+
+/* Returns false once a write has failed: a closed pipe or a full disk. */
+bool console_show(struct console *console, const struct result *result);
+
+/* Takes the bar off the screen, before a message to standard error. The next cell redraws it. */
+void console_hide_bar(struct console *console);
+
+/* The warnings, the notes, the summary and the table. It is an error if any write has failed. */
+bool console_end(struct console *console, const struct results *results, struct error *error);
+
+#endif
