@@ -11,11 +11,11 @@ __global__ void clenshaw(double *y)
 
 #pragma unroll
     for (int j = TERMS - 1; j > 0; j--) {
-        double b = 2 * x * next - after + 1.0 / (j * j + 1);
+        double b = 2 * x * next + (1.0 / (j * j + 1) - after);
         after = next;
         next = b;
     }
-    y[i] = x * next - after + 1;
+    y[i] = x * next + (1 - after);
 }
 
 int main()

@@ -1,7 +1,7 @@
 /*
  * Composes rotations as Hamilton products, renormalising each result.
- * Sensitive to four sums of four products with mixed signs, which invite straight-line
- * vectorisation with shuffles.
+ * Sensitive to four sums of four products with mixed signs, and to four divisions that share a
+ * root.
  */
 #include <fpkernel.h>
 #include <math.h>
@@ -20,9 +20,9 @@ void fpk_kernel(struct fpk *k)
         double y = p[0] * q[2] - p[1] * q[3] + p[2] * q[0] + p[3] * q[1];
         double z = p[0] * q[3] + p[1] * q[2] - p[2] * q[1] + p[3] * q[0];
         double length = sqrt(w * w + x * x + y * y + z * z);
-        rotation[4 * i] = w / length;
-        rotation[4 * i + 1] = x / length;
-        rotation[4 * i + 2] = y / length;
-        rotation[4 * i + 3] = z / length;
+        rotation[i] = w / length;
+        rotation[n + i] = x / length;
+        rotation[2 * n + i] = y / length;
+        rotation[3 * n + i] = z / length;
     }
 }
