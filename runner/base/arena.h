@@ -44,7 +44,7 @@ void *arena_reserve(struct arena *arena, void *items, size_t *capacity, size_t w
 
 /* Declares `item`, a pointer to each item in turn. */
 #define ARRAY_EACH(item, array)                                                                    \
-    for (__typeof__((array).items)(item) = (array).items;                                          \
+    for (__typeof__ (&*(array).items)(item) = (array).items;                                       \
          (item) && (item) < (array).items + (array).count; (item)++)
 
 #define COUNT_OF(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))
