@@ -119,9 +119,10 @@ struct trial {
 
 struct experiment {
     const struct test *test;
-    struct arena *arena; /* for all that the trials and their observations point to */
-    double timeout;      /* seconds for each run of each trial */
-    long repeat;         /* runs of each trial, at least 1; a repeat that differs is a crash */
+    struct arena *arena;    /* for all that the trials and their observations point to */
+    double timeout;         /* seconds for each run of each trial */
+    long repeat;            /* runs of each trial, at least 1; a repeat that differs is a crash */
+    bool check_determinism; /* a program's first trial runs again, even if nothing differs */
     ARRAY(struct trial) trials; /* the others are compared with the first */
 };
 
