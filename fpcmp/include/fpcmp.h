@@ -51,6 +51,7 @@ struct fpcmp_options {
     const char *ignore;     /* a POSIX extended regex, or NULL: matching lines are left out */
     bool ignore_whitespace; /* white space never matters, except that it ends a number */
     bool fortran;           /* 1.0-100 is 1.0E-100 */
+    bool llvm_zero;         /* as in LLVM, the relative error against 0 is 1 and not infinite */
     bool summarize;         /* go on after a failing number, and fill in the statistics */
 };
 
@@ -68,8 +69,20 @@ enum fpcmp_difference_kind {
     FPCMP_TEXT_DIFFERS /* the inputs no longer line up, so the comparison ends here */
 };
 
+/* Why two numbers were not simply held to the bounds. */
+enum fpcmp_hint {
+    FPCMP_NO_HINT,
+    FPCMP_HINT_DECIMAL_COMMA, /* 3,05 and 3,5 */
+    FPCMP_HINT_THOUSANDS,     /* 1,000 and 2,000 */
+    FPCMP_HINT_FORTRAN,       /* 1.0+100 and 1.0+101, without `fortran` */
+    FPCMP_HINT_NAME,          /* x100 and x101 */
+    FPCMP_HINT_DOTTED,        /* 1.2.3 and 1.2.30 */
+    FPCMP_HINT_HEX_INTEGER    /* 0xfe and 0xff */
+};
+
 struct fpcmp_difference {
     enum fpcmp_difference_kind kind;
+    enum fpcmp_hint hint;
     struct fpcmp_place actual, reference;
     double error[FPCMP_MEASURES]; /* of numbers; approximate, perhaps infinite, never NaN */
 };
@@ -77,7 +90,7 @@ struct fpcmp_difference {
 struct fpcmp_result {
     /*
      * On FPCMP_MISMATCH, the first one. One pass cannot know `norm`'s denominator until the end, so
-     * under that bound this is the first number that misses the other bounds by the most.
+     * of the numbers that fail under that bound, only the one with the largest error is kept.
      */
     struct fpcmp_difference first;
     /* On FPCMP_ERROR, the input's name, the cause and the way out. */
@@ -107,7 +120,7 @@ void fpcmp_describe(const struct fpcmp_difference *difference, const char *actua
 
 /*
  * Returns NULL if `text` is a valid bound, or else a static phrase such as "is negative". If
- * `value` is not NULL, it receives the nearest double.
+ * `value` is not NULL, it receives the nearest finite double.
  */
 const char *fpcmp_check_bound(const char *text, double *value);
 

@@ -1,0 +1,53 @@
+/* Byte classes that ignore the locale, and scans over runs of bytes. */
+#ifndef FPCMP_BYTES_H
+#define FPCMP_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Define FPCMP_PORTABLE to build without vector code. */
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(FPCMP_PORTABLE)
+#define FPCMP_X86_64 1
+#endif
+
+static inline bool fpcmp_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool fpcmp_is_sign(char c)
+{
+    return c == '-' || c == '+';
+}
+
+static inline bool fpcmp_is_space(char c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline char fpcmp_lower(char c)
+{
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
+}
+
+/* An ASCII letter or an underscore. */
+static inline bool fpcmp_is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+/* Returns -1 for a byte that is no hex digit. */
+static inline int fpcmp_hex_value(char c)
+{
+    if (fpcmp_is_digit(c))
+        return c - '0';
+    c = fpcmp_lower(c);
+    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+size_t fpcmp_count_newlines(const char *bytes, size_t size);
+
+/* Returns how many leading bytes are the same. */
+size_t fpcmp_common_prefix(const char *left, const char *right, size_t size);
+
+#endif

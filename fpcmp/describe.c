@@ -1,0 +1,101 @@
+#include "fpcmp.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+struct writer {
+    char *next;
+    size_t room;
+};
+
+static const char *const hints[] = {
+    [FPCMP_HINT_DECIMAL_COMMA] =
+        "the comma may be a decimal comma; to make it a separator, print a space after it",
+    [FPCMP_HINT_THOUSANDS] =
+        "the commas may group thousands; to make them separators, print a space after each",
+    [FPCMP_HINT_FORTRAN] = "these may be Fortran exponents with no letter, which --fortran reads",
+    [FPCMP_HINT_NAME] = "digits straight after a letter are part of a name, and get no tolerance",
+    [FPCMP_HINT_DOTTED] =
+        "digits with several points get no tolerance; if they are columns, print a space between",
+    [FPCMP_HINT_HEX_INTEGER] = "hex integers are bit patterns, and get no tolerance",
+};
+
+#ifdef __GNUC__
+__attribute__((format(printf, 2, 3)))
+#endif
+static void
+append(struct writer *writer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(writer->next, writer->room, format, arguments);
+    va_end(arguments);
+    size_t used = length < 0 ? 0 : (size_t)length;
+    if (used >= writer->room)
+        used = writer->room - 1;
+    writer->next += used;
+    writer->room -= used;
+}
+
+static void append_place(struct writer *writer, const char *name, const struct fpcmp_place *place,
+                         const char *quote)
+{
+    append(writer, "  %s:%" PRIu64 ":%" PRIu64 ": ", name, place->line, place->column);
+    if (place->at_end)
+        append(writer, "end of file\n");
+    else
+        append(writer, "%s%s%s\n", quote, place->text, quote);
+}
+
+/* Writes a point whatever the locale's radix character is. */
+static void append_error(struct writer *writer, double error)
+{
+    char text[32];
+    snprintf(text, sizeof text, error < 1e6 && error >= 1e3 ? "%.0f" : "%.4g", error);
+    int whole = (int)strspn(text, "0123456789");
+    if (isinf(error) || !text[whole] || text[whole] == 'e')
+        append(writer, "%s", text);
+    else
+        append(writer, "%.*s.%s", whole, text, text + whole + strcspn(text + whole, "0123456789"));
+}
+
+static void append_errors(struct writer *writer, const struct fpcmp_difference *difference,
+                          const struct fpcmp_options *options)
+{
+    for (int i = 0; i < FPCMP_MEASURES; i++) {
+        if (i != FPCMP_ABS && i != FPCMP_REL && !options->bound[i])
+            continue;
+        append(writer, "%s%s error ", i == 0 ? "  " : ", ",
+               fpcmp_measure_name((enum fpcmp_measure)i));
+        append_error(writer, difference->error[i]);
+        if (options->bound[i])
+            append(writer, " (bound %.40s)", options->bound[i]);
+    }
+    append(writer, "\n");
+}
+
+void fpcmp_describe(const struct fpcmp_difference *difference, const char *actual_name,
+                    const char *reference_name, const struct fpcmp_options *options, char *text,
+                    size_t size)
+{
+    struct writer writer = {text, size};
+    if (size == 0)
+        return;
+    *text = '\0';
+    if (difference->kind == FPCMP_NO_DIFFERENCE)
+        return;
+
+    bool numbers = difference->kind == FPCMP_NUMBERS_DIFFER;
+    append(&writer, "%s at line %" PRIu64 ", column %" PRIu64 "\n",
+           numbers ? "numbers differ" : "text differs", difference->actual.line,
+           difference->actual.column);
+    append_place(&writer, actual_name, &difference->actual, numbers ? "" : "\"");
+    append_place(&writer, reference_name, &difference->reference, numbers ? "" : "\"");
+    if (numbers)
+        append_errors(&writer, difference, options);
+    if (difference->hint != FPCMP_NO_HINT)
+        append(&writer, "  note: %s\n", hints[difference->hint]);
+}

@@ -1,0 +1,45 @@
+/*
+ * A fast path for runs of plain numbers that clearly pass. It decides no failure: at anything
+ * unusual, near a bound or worth recording, it stops and leaves the pair to the portable path.
+ */
+#ifndef FPCMP_VECTOR_H
+#define FPCMP_VECTOR_H
+
+#include "estimate.h"
+#include "reader.h"
+
+enum {
+    FPCMP_SUFFIX_BITS = 12
+};
+
+/* What follows a number's digits, such as "e-05", and the factor that it stands for. */
+struct fpcmp_suffix {
+    uint64_t key;
+    double factor;
+};
+
+/* What the fast path may pass over. The errors are indexed by FPCMP_ABS, FPCMP_REL and FPCMP_ULP.
+ */
+struct fpcmp_vector_limits {
+    double allowed[FPCMP_MEASURES]; /* any one must be met */
+    bool watches_scale;             /* the reference must stay below `scale` */
+    double scale;
+    bool watches_records; /* no error may beat its record, nor the reference's digits theirs */
+    double record[FPCMP_MEASURES];
+    int printed_digits;
+};
+
+/* Zero it first. */
+struct fpcmp_vector {
+    uint64_t compared, differing;
+    struct fpcmp_suffix suffixes[1 << FPCMP_SUFFIX_BITS];
+};
+
+bool fpcmp_vector_available(void);
+
+/* Advances both ready readers, perhaps by nothing. Call it only where it is available. */
+void fpcmp_vector_run(struct fpcmp_vector *vector, const struct fpcmp_vector_limits *limits,
+                      const struct fpcmp_powers *powers, struct fpcmp_reader *actual,
+                      struct fpcmp_reader *reference);
+
+#endif
