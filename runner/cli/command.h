@@ -1,0 +1,79 @@
+/*
+ * The commands of `fprepro`. To add one, write command_NAME.c, which defines a `struct command`,
+ * and name it at the end of this file and in commands.c. Its own options are rows in options.c and
+ * fields of `struct invocation`. Help, completion and the man page follow from those tables.
+ */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "cli/option.h"
+#include "plan/settings.h"
+#include "report/console.h"
+
+enum status {
+    STATUS_PASSED = 0,
+    STATUS_FAILED = 1,
+    STATUS_ERROR = 2,
+    STATUS_CANNOT_TEST = 125 /* `git bisect run` skips the commit */
+};
+
+/* A command line, once read. Zero means "not given". */
+struct invocation {
+    struct arena *arena; /* lives as long as the program */
+    const struct command *command;
+    ARRAY(struct given_option) given; /* in order */
+
+    struct settings settings; /* every command's operands are its `paths` */
+    struct console_options console;
+    const char *output; /* -o */
+    bool help, version;
+
+    /* run */
+    const char *xunit_output;
+    bool bisect;
+    long slurm_tasks;
+    struct words slurm_options;
+
+    /* list */
+    bool tests_only;
+
+    /* bless */
+    bool force, update;
+
+    /* report */
+    const char *html, *lnt, *revision;
+
+    /* help */
+    bool man, completion;
+};
+
+struct command {
+    const char *name;
+    const char *operands;    /* as the usage line shows them: "[PATH...]"; NULL if it takes none */
+    const char *summary;     /* a short phrase, in lower case */
+    const char *description; /* sentences, not wrapped; "\n" starts a paragraph */
+    const char *examples;    /* shell lines, each ending with "\n" */
+    unsigned groups;         /* the `enum option_group` bits that it takes */
+    size_t fewest_operands;
+    size_t most_operands; /* 0: any number */
+
+    /* Returns the exit status. Where it sets `error`, main prints that. */
+    enum status (*run)(struct invocation *invocation, struct error *error);
+};
+
+/* In the order in which the help lists them. The last is NULL. */
+extern const struct command *const commands[];
+
+/* NULL, with the nearest name in `error`, where there is none. */
+const struct command *command_find(struct arena *arena, const char *name, struct error *error);
+
+extern const struct command command_run;
+extern const struct command command_list;
+
+extern const struct command command_init;
+
+extern const struct command command_lit_config;
+extern const struct command command_clean;
+extern const struct command command_help;
+
+#endif
