@@ -14,7 +14,8 @@ enum status {
     STATUS_PASSED = 0,
     STATUS_FAILED = 1,
     STATUS_ERROR = 2,
-    STATUS_CANNOT_TEST = 125 /* `git bisect run` skips the commit */
+    STATUS_CANNOT_TEST = 125,   /* `git bisect run` skips the commit */
+    STATUS_STOP_BISECTING = 128 /* it would take STATUS_ERROR for a bad commit */
 };
 
 /* A command line, once read. Zero means "not given". */
