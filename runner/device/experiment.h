@@ -74,6 +74,7 @@ struct observation {
                            message, what it last printed; or NULL */
     struct digest digest;
     struct comparison comparison;
+    bool all_nan; /* of the first trial: it has floating-point values, and every one is NaN */
 
     /* The mode that it was found in before fprepro set any: a library may have changed it. */
     unsigned inherited_mode;
