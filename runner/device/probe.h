@@ -39,7 +39,8 @@ bool probe_platform(struct site *site, const struct words strict_flags[LANGUAGE_
 /* One word that names the platform class for a test's `uses`; NULL if it has none. */
 const char *platform_class(struct arena *arena, const struct platform *platform, unsigned uses);
 
-/* What it does that IEEE 754 forbids, as "reassociates, flushes subnormals to zero"; or NULL. */
+/* What it does that IEEE 754 forbids, as "reassociates, flushes subnormals to zero"; or NULL.
+ * A changed rounding mode and a fast-math macro count. Fusing does not: the standards allow it. */
 const char *behaviour_liberties(struct arena *arena, const struct behaviour *behaviour);
 
 #endif

@@ -1,0 +1,140 @@
+/* The probes of the device and its libraries. Each is a program of its own, so that one which does
+ * not build or fit costs only its answer, and no class depends on what else was asked. */
+#include "device/probe.h"
+
+#include "device/probe_program.h"
+
+#include <inttypes.h>
+
+static const struct {
+    const char *file;
+    enum language language;
+} library_probes[USE_COUNT] = {
+    [USE_LIBM] = {"libm.c", LANGUAGE_C},
+    [USE_COMPLEX] = {"complex.c", LANGUAGE_C},
+    [USE_FORTRAN_RUNTIME] = {"fortran-runtime.F90", LANGUAGE_FORTRAN},
+};
+
+static bool has_compiler(const struct site *site, enum language language)
+{
+    const struct compiler *compiler = &site->toolchain.compilers[language];
+    return compiler->family && !compiler->missing;
+}
+
+static struct standalone strict_program(const struct site *site, struct arena *arena,
+                                        const struct words strict_flags[LANGUAGE_COUNT],
+                                        enum language language, const char *file)
+{
+    const struct compiler *compiler = &site->toolchain.compilers[language];
+    struct words flags = words_copy(arena, strict_flags[language]);
+    enum driver driver = compiler->family->driver;
+    /* The user's -std=c89 would hide half of libm. */
+    if (language == LANGUAGE_C && (driver == DRIVER_GCC || driver == DRIVER_CLANG))
+        words_add(arena, &flags, "-std=gnu11");
+    return probe_program(site, arena, file, compiler, flags, (struct words){0});
+}
+
+static const char *describe_cpu(struct arena *arena, const struct site *site,
+                                const struct standalone *facts)
+{
+    const char *cpu = table_get(&facts->answers, "cpu");
+    const char *emulator = table_get(&facts->answers, "emulator");
+    if (emulator)
+        return text_format(arena, "%s emulated on %s", site->toolchain.architecture,
+                           text_trim(arena, emulator));
+    return cpu ? text_trim(arena, cpu) : site->toolchain.architecture;
+}
+
+static void read_facts(struct site *site, const struct standalone *facts, bool has_gpu)
+{
+    struct arena *arena = site->workspace->arena;
+    struct platform *platform = &site->platform;
+    const char *libc = table_get(&facts->answers, "libc");
+    const char *version = table_get(&facts->answers, "libc-version");
+    bool fuses = probe_number(facts, "fma");
+
+    platform->cpu = describe_cpu(arena, site, facts);
+    platform->libc = !libc     ? "unknown"
+                     : version ? text_format(arena, "%s %s", libc, version)
+                               : text_copy(arena, libc);
+    platform->has_fma = fuses && text_equal(site->toolchain.architecture, "x86_64");
+    platform->has_rounding_modes = probe_number(facts, "rounding");
+    platform->has_gpu = has_gpu;
+
+    if (libc)
+        words_add(arena, &platform->features, text_copy(arena, libc));
+    if (fuses)
+        words_add(arena, &platform->features, "fma");
+    if (platform->has_rounding_modes)
+        words_add(arena, &platform->features, "fenv");
+    if (has_gpu)
+        words_add(arena, &platform->features, "gpu");
+}
+
+static const char *read_library_hash(struct arena *arena, const struct standalone *program)
+{
+    if (program->failure || !table_get(&program->answers, "hash"))
+        return NULL;
+    uint64_t hash = probe_number(program, "hash");
+    return text_format(arena, "%08" PRIx32, (uint32_t)(hash ^ hash >> 32));
+}
+
+bool probe_platform(struct site *site, const struct words strict_flags[LANGUAGE_COUNT],
+                    unsigned uses, struct error *error)
+{
+    struct arena arena = {0};
+    struct standalone programs[USE_COUNT + 2];
+    struct standalone *facts = programs, *next = facts + 1, *gpu = NULL,
+                      *libraries[USE_COUNT] = {0};
+
+    *facts = strict_program(site, &arena, strict_flags, LANGUAGE_C, "platform.c");
+    if (has_compiler(site, LANGUAGE_CUDA) && text_equal(site->toolchain.system, "linux")) {
+        gpu = next++;
+        *gpu = strict_program(site, &arena, strict_flags, LANGUAGE_C, "gpu.c");
+        words_add(&arena, &gpu->recipe.link_flags, "-ldl");
+    }
+    for (int use = 0; use < USE_COUNT; use++) {
+        if ((uses & 1U << use) && has_compiler(site, library_probes[use].language)) {
+            libraries[use] = next++;
+            *libraries[use] = strict_program(
+                site, &arena, strict_flags, library_probes[use].language, library_probes[use].file);
+        }
+    }
+    standalone_run(site, &arena, programs, (size_t)(next - programs));
+
+    if (facts->failure && !site->device.lost && !workspace_stopped(site->workspace) &&
+        (facts->build_failed || site->toolchain.target->board)) {
+        *facts = strict_program(site, &arena, strict_flags, LANGUAGE_C, "platform.c");
+        words_add(&arena, &facts->recipe.units.items[0].flags, "-DPROBE_BARE");
+        standalone_run(site, &arena, facts, 1);
+    }
+
+    bool answered = !facts->failure;
+    site->platform = (struct platform){0};
+    if (answered) {
+        read_facts(site, facts, gpu && !gpu->failure && probe_number(gpu, "gpus") > 0);
+        for (int use = 0; use < USE_COUNT; use++)
+            if (libraries[use])
+                site->platform.answers[use] =
+                    read_library_hash(site->workspace->arena, libraries[use]);
+    } else {
+        error_set(error, "target %s cannot %s a small C program: %s", site->toolchain.target->name,
+                  facts->build_failed ? "build" : "run", facts->failure);
+    }
+    arena_free(&arena);
+    return answered;
+}
+
+const char *platform_class(struct arena *arena, const struct platform *platform, unsigned uses)
+{
+    struct words parts = {0};
+    for (int use = 0; use < USE_COUNT; use++) {
+        if (!(uses & 1U << use))
+            continue;
+        if (!platform->answers[use])
+            return NULL;
+        words_add(arena, &parts,
+                  text_format(arena, "%s-%s", use_name(use), platform->answers[use]));
+    }
+    return parts.count > 0 ? words_join(arena, parts, "+") : NULL;
+}
