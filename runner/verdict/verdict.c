@@ -1,0 +1,455 @@
+/* docs/verdicts.md has these rules as tables. A cell passes only where a rule says so. */
+#include "verdict/verdict.h"
+
+#include "device/probe.h"
+#include "verdict/warnings.h"
+
+struct judgement {
+    struct arena *arena;
+    const struct evidence *evidence;
+    const struct observation *seen, *strict;
+    bool is_strict;
+    enum code code;
+    const char *reason;
+    struct text message;
+};
+
+/* How a trial's output stands against the stored digest or `reference_output`. */
+enum standing {
+    STANDING_UNCHECKED, /* the test needs no reference */
+    STANDING_MATCHES,
+    STANDING_DIFFERS,
+    STANDING_MISSING,
+    STANDING_NEW_CLASS
+};
+
+static const struct {
+    enum code code;
+    const char *reason, *words;
+} endings[] = {
+    [ENDING_NOT_RUN] = {CODE_SKIPPED, "not-run", "did not run, because the run was stopped"},
+    [ENDING_FINISHED] = {CODE_UNRESOLVED, NULL, "finished"},
+    [ENDING_BUILD_FAILED] = {CODE_FAIL, "build-failed", "did not build"},
+    [ENDING_CRASH] = {CODE_FAIL, "crash", "did not run to its end"},
+    [ENDING_TRAP] = {CODE_FAIL, "trap", "died of a floating-point trap"},
+    [ENDING_EXIT_STATUS] = {CODE_FAIL, "exit-status", "exited with the wrong status"},
+    [ENDING_INPUT_MODIFIED] = {CODE_FAIL, "input-modified", "wrote to a read-only input"},
+    [ENDING_TIMEOUT] = {CODE_TIMEOUT, "timeout", "ran out of time"},
+    [ENDING_NO_OUTPUT] = {CODE_UNRESOLVED, "no-output", "gave no output to judge"},
+    [ENDING_DOES_NOT_FIT] = {CODE_UNSUPPORTED, "does-not-fit", "does not fit the board"},
+    [ENDING_NEEDS_SYSTEM] = {CODE_UNSUPPORTED, "needs-system", "needs an operating system"},
+    [ENDING_DEVICE_LOST] = {CODE_UNRESOLVED, "device-lost", "got no answer from the device"},
+    [ENDING_BROKEN_HARNESS] = {CODE_UNRESOLVED, "broken-harness",
+                               "ran under a harness that failed its self-check"},
+};
+
+static const char *const ways_out[COUNT_OF(endings)] = {
+    [ENDING_EXIT_STATUS] = "If that status is right, give it in the test's `exit`.",
+    [ENDING_INPUT_MODIFIED] = "Copy the input to fpk_scratch() or to an output first.",
+    [ENDING_TIMEOUT] = "If it is slow and not stuck, raise --timeout or the test's `timeout`.",
+    [ENDING_BROKEN_HARNESS] = "The compiler under test builds the harness: suspect it, or the "
+                              "target's flags.",
+};
+
+bool verdict_needs_same_bits(const struct test *test, const struct variant *variant)
+{
+    return variant->expect == EXPECT_EXACT && !test->uses && !test->nondeterministic;
+}
+
+static void end_line(struct text *text)
+{
+    if (text->length > 0 && text->bytes[text->length - 1] != '\n')
+        text_append(text, "\n");
+}
+
+/* `lines` may be NULL. */
+static void add_lines(struct judgement *judgement, const char *lines)
+{
+    if (lines)
+        text_append(&judgement->message, "%s", lines);
+    end_line(&judgement->message);
+}
+
+/* The latest decision is the cell's, and leads the message. */
+PRINTF_LIKE(4, 5)
+static void decide(struct judgement *judgement, enum code code, const char *reason,
+                   const char *format, ...)
+{
+    const char *earlier = text_string(&judgement->message);
+    judgement->code = code;
+    judgement->reason = reason;
+    judgement->message = (struct text){.arena = judgement->arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_append_list(&judgement->message, format, arguments);
+    va_end(arguments);
+    end_line(&judgement->message);
+    add_lines(judgement, earlier);
+}
+
+static void judge_ending(struct judgement *judgement, const char *who,
+                         const struct observation *seen)
+{
+    decide(judgement, endings[seen->ending].code, endings[seen->ending].reason, "%s %s.", who,
+           endings[seen->ending].words);
+    add_lines(judgement, seen->detail);
+    add_lines(judgement, ways_out[seen->ending]);
+}
+
+static void judge_no_baseline(struct judgement *judgement)
+{
+    enum ending ending = judgement->strict->ending;
+    if (ending == ENDING_NOT_RUN || ending == ENDING_DEVICE_LOST)
+        judge_ending(judgement, "strict", judgement->strict);
+    else if (ending == ENDING_FINISHED)
+        decide(judgement, CODE_UNRESOLVED, "no-baseline",
+               "The output could not be compared with strict's.");
+    else
+        decide(judgement, CODE_UNRESOLVED, "no-baseline",
+               "There is nothing to compare with: strict %s. Mend that cell first.",
+               endings[ending].words);
+}
+
+static void judge_spoiled_strict(struct judgement *judgement)
+{
+    struct arena *arena = judgement->arena;
+    const struct test *test = judgement->evidence->test;
+    unsigned mode = judgement->strict->inherited_mode;
+    struct behaviour behaviour = {.mode = mode, .flushes = mode & MODE_FLUSHES};
+    decide(judgement, CODE_UNRESOLVED, "no-baseline",
+           "strict is no baseline: its process %s before the test starts.",
+           behaviour_liberties(arena, &behaviour));
+    if (test->ldflags.count > 0)
+        text_append(&judgement->message, "The likely source is in the test's link flags (%s): %s\n",
+                    origin_describe(arena, test->origin), words_command(arena, test->ldflags));
+    else
+        add_lines(judgement, "The likely source is a library in --ldflags, the target's `ldflags` "
+                             "or LD_PRELOAD, or a static constructor.");
+    add_lines(judgement, "A library that was linked with -Ofast or -ffast-math sets flush-to-zero "
+                         "for the whole process. Rebuild it without them.");
+}
+
+static const struct reference_entry *stored_entry(const struct evidence *evidence)
+{
+    if (!evidence->reference || (evidence->test->uses && !evidence->platform_class))
+        return NULL;
+    return reference_find(evidence->reference, evidence->size, evidence->platform_class);
+}
+
+static bool same_digest(const struct digest *left, const struct digest *right)
+{
+    return left->hex[0] != '\0' && digest_equal(left, right);
+}
+
+static enum standing standing_of(const struct evidence *evidence, const struct observation *seen)
+{
+    if (evidence->test->reference_output)
+        return seen->stored_output == STORED_OUTPUT_MATCHES   ? STANDING_MATCHES
+               : seen->stored_output == STORED_OUTPUT_DIFFERS ? STANDING_DIFFERS
+                                                              : STANDING_MISSING;
+    if (!evidence->reference || evidence->test->nondeterministic)
+        return STANDING_UNCHECKED;
+    const struct reference_entry *entry = stored_entry(evidence);
+    if (entry)
+        return same_digest(&seen->digest, &entry->digest) ? STANDING_MATCHES : STANDING_DIFFERS;
+    return evidence->test->uses && evidence->reference->entries.count > 0 ? STANDING_NEW_CLASS
+                                                                          : STANDING_MISSING;
+}
+
+static void show_reference(struct judgement *judgement, const struct observation *seen)
+{
+    const struct reference_entry *entry = stored_entry(judgement->evidence);
+    if (judgement->evidence->test->reference_output)
+        add_lines(judgement, seen->stored_output_detail);
+    else if (entry)
+        text_append(&judgement->message,
+                    "  sha256     %s\n  reference  %s\n  from %s, size %s, made by %s\n",
+                    seen->digest.hex, entry->digest.hex, judgement->evidence->reference->path,
+                    size_name(entry->size), entry->compiler);
+}
+
+static void judge_hash_mismatch(struct judgement *judgement)
+{
+    const char *stored = judgement->evidence->test->reference_output;
+    decide(judgement, CODE_FAIL, "hash-mismatch", "The output %sdoes not match %s.",
+           judgement->is_strict ? "" : "has strict's bits, but ",
+           stored ? stored : "the reference");
+    show_reference(judgement, judgement->strict);
+    if (!stored)
+        add_lines(judgement, "If the test was changed on purpose, run `fprepro bless --update`. If "
+                             "not, the compiler, a library or the device computes differently.");
+}
+
+static void judge_missing_reference(struct judgement *judgement)
+{
+    const struct evidence *evidence = judgement->evidence;
+    if (evidence->test->reference_output) {
+        decide(judgement, CODE_UNRESOLVED, "no-reference",
+               "The test's `reference_output` cannot be read: %s",
+               evidence->test->reference_output);
+        add_lines(judgement, judgement->strict->stored_output_detail);
+        return;
+    }
+    decide(judgement, CODE_UNRESOLVED, "no-reference",
+           "There is no reference for size %s in %s.\nRecord one with `fprepro bless --size %s`, "
+           "or give the test `reference: none`.",
+           size_name(evidence->size), evidence->reference->path, size_name(evidence->size));
+}
+
+static void judge_new_class(struct judgement *judgement)
+{
+    const struct evidence *evidence = judgement->evidence;
+    if (evidence->platform_class)
+        decide(judgement, CODE_UNSUPPORTED, "no-class-reference",
+               "The test's bits depend on the platform, and class %s has no digest for size %s "
+               "yet. Record one with `fprepro bless`.",
+               evidence->platform_class, size_name(evidence->size));
+    else
+        decide(judgement, CODE_UNSUPPORTED, "no-class-reference",
+               "The test's bits depend on the platform, whose class is unknown: the probe of a "
+               "library in its `uses` did not build or run here.");
+}
+
+/* For strict, and for an exact variant with strict's bits. */
+static void judge_by_reference(struct judgement *judgement)
+{
+    switch (standing_of(judgement->evidence, judgement->strict)) {
+    case STANDING_UNCHECKED:
+    case STANDING_MATCHES:
+        judgement->code = CODE_PASS;
+        break;
+    case STANDING_DIFFERS:
+        judge_hash_mismatch(judgement);
+        break;
+    case STANDING_MISSING:
+        judge_missing_reference(judgement);
+        break;
+    case STANDING_NEW_CLASS:
+        judge_new_class(judgement);
+        break;
+    }
+}
+
+static void show_differences(struct judgement *judgement)
+{
+    const struct comparison *comparison = &judgement->seen->comparison;
+    if (comparison->made && comparison->differing > 0)
+        text_append(&judgement->message, "%llu of %llu values differ, and %llu fail.\n",
+                    (unsigned long long)comparison->differing,
+                    (unsigned long long)comparison->compared,
+                    (unsigned long long)comparison->failing);
+    add_lines(judgement, comparison->worst);
+}
+
+static bool has_tolerance(const struct trial *trial)
+{
+    ARRAY_EACH (rule, trial->tolerances)
+        for (int measure = 0; measure < FPCMP_MEASURES; measure++)
+            if (rule->tolerance.bound[measure])
+                return true;
+    return false;
+}
+
+static void judge_by_tolerance(struct judgement *judgement)
+{
+    const struct comparison *comparison = &judgement->seen->comparison;
+    if (judgement->strict->ending != ENDING_FINISHED || !comparison->made) {
+        judge_no_baseline(judgement);
+    } else if (comparison->matches && comparison->failing == 0) {
+        judgement->code = CODE_PASS;
+    } else {
+        decide(judgement, CODE_FAIL, "out-of-tolerance", "The output is too far from strict's.");
+        show_differences(judgement);
+        if (!has_tolerance(judgement->evidence->trial))
+            add_lines(judgement, "No tolerance is set, so the values must be equal. Give one with "
+                                 "--abs, --rel, --ulp or --norm, or in the test's `tolerance`; "
+                                 "`fprepro calibrate` suggests one.");
+    }
+}
+
+static bool has_strict_bits(const struct judgement *judgement)
+{
+    const struct comparison *comparison = &judgement->seen->comparison;
+    /* A kernel's digest leaves out the names, types and lengths of its outputs. */
+    bool shape_differs =
+        judgement->evidence->test->kind == TEST_KERNEL && comparison->made && !comparison->matches;
+    return judgement->strict->ending == ENDING_FINISHED && !shape_differs &&
+           same_digest(&judgement->seen->digest, &judgement->strict->digest);
+}
+
+static void judge_exact(struct judgement *judgement)
+{
+    const struct evidence *evidence = judgement->evidence;
+    bool strict_finished = judgement->strict->ending == ENDING_FINISHED;
+    enum standing own = standing_of(evidence, judgement->seen);
+    enum standing stricts =
+        strict_finished ? standing_of(evidence, judgement->strict) : STANDING_MISSING;
+    bool needs_bits = verdict_needs_same_bits(evidence->test, evidence->variant);
+
+    if (has_strict_bits(judgement) && (needs_bits || stricts == STANDING_DIFFERS)) {
+        judge_by_reference(judgement);
+    } else if (own == STANDING_MATCHES && stricts != STANDING_MATCHES) {
+        judgement->code = CODE_PASS; /* it is strict that is wrong */
+    } else if (!needs_bits) {
+        judge_by_tolerance(judgement);
+    } else if (!strict_finished && own != STANDING_DIFFERS) {
+        judge_no_baseline(judgement);
+    } else {
+        decide(judgement, CODE_FAIL, "not-exact", "%s promises the strict bits, and gives others.",
+               evidence->variant->name);
+        show_differences(judgement);
+        if (own == STANDING_DIFFERS && stricts != STANDING_MATCHES)
+            show_reference(judgement, judgement->seen);
+    }
+}
+
+static const char *exception_names(struct arena *arena, unsigned raised)
+{
+    struct words names = {0};
+    if (raised & RAISED_INVALID)
+        words_add(arena, &names, "invalid");
+    if (raised & RAISED_DIVIDE_BY_ZERO)
+        words_add(arena, &names, "divide-by-zero");
+    if (raised & RAISED_OVERFLOW)
+        words_add(arena, &names, "overflow");
+    return words_join(arena, names, " and ");
+}
+
+static void judge_traps(struct judgement *judgement)
+{
+    const struct observation *seen = judgement->seen, *strict = judgement->strict;
+    unsigned raised = seen->exceptions_known ? seen->raised & RAISED_ANY : 0;
+    if (!raised)
+        return;
+    if (strict->ending != ENDING_FINISHED || !strict->exceptions_known) {
+        if (judgement->code == CODE_PASS)
+            decide(judgement, CODE_UNRESOLVED, "no-baseline",
+                   "It raises %s, and it is unknown whether strict does.",
+                   exception_names(judgement->arena, raised));
+    } else if (raised & ~strict->raised) {
+        decide(judgement, CODE_FAIL, "trap",
+               "It raises %s, which strict does not, so it would die where traps are enabled.",
+               exception_names(judgement->arena, raised & ~strict->raised));
+    }
+}
+
+static void show_variation(struct judgement *judgement)
+{
+    const struct observation *varied =
+        judgement->seen->baseline_varies ? judgement->seen : judgement->strict;
+    if (!varied->baseline_varies || judgement->evidence->test->nondeterministic)
+        return;
+    add_lines(judgement, "The program is not deterministic: two runs of strict differ.");
+    add_lines(judgement, varied->variation);
+    add_lines(judgement, "If a line holds a time or a pid, leave it out with the test's `ignore`.");
+}
+
+static void judge_output(struct judgement *judgement)
+{
+    if (judgement->is_strict)
+        judge_by_reference(judgement);
+    else if (judgement->evidence->variant->expect == EXPECT_EXACT)
+        judge_exact(judgement);
+    else
+        judge_by_tolerance(judgement);
+
+    if (judgement->code == CODE_FAIL)
+        show_variation(judgement);
+    if (judgement->evidence->traps)
+        judge_traps(judgement);
+}
+
+static void judge_cell(struct judgement *judgement)
+{
+    enum ending own = judgement->seen->ending, stricts = judgement->strict->ending;
+    bool strict_settles_all =
+        endings[stricts].code == CODE_UNSUPPORTED || stricts == ENDING_BROKEN_HARNESS;
+    bool has_started = own != ENDING_NOT_RUN && own != ENDING_BUILD_FAILED;
+
+    if (strict_settles_all && own != ENDING_BUILD_FAILED)
+        judge_ending(judgement, "strict", judgement->strict);
+    else if (has_started && (judgement->strict->inherited_mode & (MODE_FLUSHES | MODE_ROUNDING)))
+        judge_spoiled_strict(judgement);
+    else if (own != ENDING_FINISHED)
+        judge_ending(judgement, judgement->evidence->variant->name, judgement->seen);
+    else
+        judge_output(judgement);
+}
+
+static void judge_promise(struct judgement *judgement)
+{
+    const char *broken = judgement->evidence->broken_promise;
+    if (!broken)
+        return;
+    if (judgement->code == CODE_PASS) {
+        decide(judgement, CODE_FAIL, "broken-promise", "%s", broken);
+    } else if (code_is_failure(judgement->code)) {
+        add_lines(judgement, "A probe also found a broken promise:");
+        add_lines(judgement, broken);
+    }
+}
+
+static void copy_figures(struct arena *arena, const struct observation *seen, struct result *result)
+{
+    struct metrics *metrics = &result->metrics;
+    *metrics = (struct metrics){.compile_time = seen->compile_seconds};
+    result->elapsed = seen->compile_seconds;
+    ARRAY_EACH (seconds, seen->run_seconds) {
+        ARRAY_PUSH(arena, metrics->exec_times, *seconds);
+        result->elapsed += *seconds;
+    }
+    if (seen->ending != ENDING_FINISHED)
+        return;
+
+    result->sha256 = seen->digest;
+    metrics->printed_digits = seen->printed_digits;
+    if (seen->comparison.made) {
+        metrics->was_compared = true;
+        metrics->compared = seen->comparison.compared;
+        metrics->differing = seen->comparison.differing;
+        metrics->failing = seen->comparison.failing;
+        for (int measure = 0; measure < FPCMP_MEASURES; measure++)
+            metrics->max_error[measure] = seen->comparison.max_error[measure];
+    }
+}
+
+void verdict_judge(struct arena *arena, const struct evidence *evidence, struct result *result)
+{
+    const struct trial *trial = evidence->trial;
+    struct judgement judgement = {
+        .arena = arena,
+        .evidence = evidence,
+        .seen = &trial->observation,
+        .strict = &evidence->strict->observation,
+        .is_strict = trial == evidence->strict,
+        .message = {.arena = arena},
+    };
+    judge_cell(&judgement);
+    judge_promise(&judgement);
+    if (code_is_failure(judgement.code) && judgement.seen->kept_folder)
+        text_append(&judgement.message, "Its outputs are kept in %s\n",
+                    judgement.seen->kept_folder);
+
+    result->code = judgement.code;
+    result->reason = judgement.reason;
+    result->output = text_string(&judgement.message);
+    result->same_code_as = trial->same_code_as ? text_copy(arena, trial->same_code_as->name) : NULL;
+    copy_figures(arena, judgement.seen, result);
+    if (judgement.seen->ending == ENDING_FINISHED)
+        warnings_add(arena, evidence, &result->warnings);
+}
+
+void verdict_expect_failure(struct arena *arena, const char *why, struct result *result)
+{
+    if (result->code == CODE_FAIL) {
+        result->code = CODE_XFAIL;
+        result->output = text_format(arena, "Expected to fail, by %s.\n%s", why, result->output);
+    } else if (result->code == CODE_PASS) {
+        result->code = CODE_XPASS;
+        result->reason = "unexpected-pass";
+        result->output = text_format(arena,
+                                     "It passes, but is expected to fail, by %s.\nIf the bug is "
+                                     "gone, remove or narrow that entry.\n%s",
+                                     why, result->output);
+    }
+}

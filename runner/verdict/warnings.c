@@ -1,0 +1,54 @@
+#include "verdict/warnings.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Roughly the relative error that a tolerance lets pass. `abs` is taken for values near 1. */
+static double loosest_bound(const struct tolerance *tolerance)
+{
+    double loosest = DBL_EPSILON / 2;
+    for (int measure = 0; measure < FPCMP_MEASURES; measure++) {
+        if (tolerance->bound[measure]) {
+            double unit = measure == FPCMP_ULP ? DBL_EPSILON : 1;
+            loosest = fmax(loosest, unit * strtod(tolerance->bound[measure], NULL));
+        }
+    }
+    return loosest;
+}
+
+static bool tolerance_is_finer_than_print(const struct trial *trial)
+{
+    int digits = trial->observation.printed_digits;
+    if (digits == 0)
+        return false;
+    double print_error = 5 * pow(10, -digits);
+    ARRAY_EACH (rule, trial->tolerances)
+        if (loosest_bound(&rule->tolerance) < print_error)
+            return true;
+    return trial->tolerances.count == 0 && loosest_bound(&(struct tolerance){0}) < print_error;
+}
+
+void warnings_add(struct arena *arena, const struct evidence *evidence, struct words *warnings)
+{
+    const struct trial *trial = evidence->trial;
+    const struct observation *seen = &trial->observation;
+    bool is_strict = trial == evidence->strict;
+
+    if (evidence->traps && !seen->exceptions_known)
+        words_add(arena, warnings,
+                  "--traps checks nothing here: the device keeps no floating-point exception "
+                  "flags for this test");
+    if (is_strict && seen->all_nan)
+        words_add(arena, warnings,
+                  "every floating-point value that strict gives is NaN, so any variant that gives "
+                  "NaN passes; check the test's inputs");
+    if (!is_strict && !verdict_needs_same_bits(evidence->test, evidence->variant) &&
+        tolerance_is_finer_than_print(trial))
+        words_add(arena, warnings,
+                  text_format(arena,
+                              "the tolerance is finer than the %d significant digits that the "
+                              "program prints, so a larger drift can hide; print more digits "
+                              "(%%.17g for double, %%.9g for float)",
+                              seen->printed_digits));
+}
