@@ -14,6 +14,7 @@ endif()
 
 option(FPREPRO_WERROR "Treat compiler warnings as errors" OFF)
 option(FPREPRO_SANITIZE "Build with ASan and UBSan" OFF)
+option(FPREPRO_FUZZ "Build the fuzzers; needs clang" OFF)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
   -ffp-contract=off)
@@ -24,9 +25,15 @@ if(FPREPRO_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(FPREPRO_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 
 add_subdirectory(fpcmp)
 add_subdirectory(runner)
+if(FPREPRO_FUZZ)
+  include(cmake/fuzzers.cmake)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   option(BUILD_TESTING "Build the tests and benchmarks" ON)

@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# tidy.sh BUILD_FOLDER FILE...: clang-tidy, from the top of the source tree. Silent on success.
+set -u
+
+build=$1
+status=0
+for file in "${@:2}"; do
+    # The compiler under test builds the harness and the kernels, so CMake knows no flags for them.
+    flags=(-- -Wall -Wextra -Irunner/harness -Ifpcmp/include)
+    case $file in
+    *.cpp) flags+=(-std=c++17) ;;
+    */fuzz_*.c) flags+=(-Irunner -Itests -D_GNU_SOURCE) ;;
+    esac
+    if grep -qF "/$file\"" "$build/compile_commands.json"; then
+        flags=(-p "$build")
+    fi
+    if ! output=$(clang-tidy --quiet "$file" "${flags[@]}" 2>&1); then
+        printf '%s\n' "$output"
+        status=1
+    fi
+done
+exit "$status"
