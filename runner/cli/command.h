@@ -70,6 +70,7 @@ const struct command *command_find(struct arena *arena, const char *name, struct
 
 extern const struct command command_run;
 extern const struct command command_list;
+extern const struct command command_bless;
 
 extern const struct command command_init;
 

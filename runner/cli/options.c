@@ -71,7 +71,7 @@ const struct option options[] = {
     {"run-shard", 0, "N", OPTION_COUNT, SETTING(run_shard), .group = GROUP_SHARDS,
      .help = "take shard N, counted from 1"},
 
-    {"quiet", 'q', NULL, OPTION_SWITCH, FIELD(console.quiet), .group = GROUP_CONSOLE,
+    {"quiet", 'q', NULL, OPTION_SWITCH, FIELD(console.quiet), .group = GROUP_CONSOLE, .commands = "bless",
      .help = "show only the names of the cells that fail"},
     {"succinct", 's', NULL, OPTION_SWITCH, FIELD(console.succinct), .group = GROUP_CONSOLE,
      .help = "show no line for a cell that passes"},
@@ -118,7 +118,7 @@ const struct option options[] = {
     {"update", 0, NULL, OPTION_SWITCH, FIELD(update), .commands = "bless",
      .help = "replace a digest that is already recorded"},
     {"force", 0, NULL, OPTION_SWITCH, FIELD(force), .commands = "bless",
-     .help = "record strict's digest although contract-off disagrees"},
+     .help = "record strict's digest although contract-off, or a second run, disagrees"},
 
     {"output", 'o', "FILE", OPTION_TEXT, FIELD(output), .commands = "init",
      .help = "the suite file to create; default fprepro.yaml"},
