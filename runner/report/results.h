@@ -4,6 +4,11 @@
 
 #include "verdict/result.h"
 
+/* The "format" of a result file. It changes only when an old reader would misread a new file. */
+enum {
+    RESULTS_FORMAT = 1
+};
+
 /* Any field but the name may be NULL. */
 struct target_facts {
     const char *name;
@@ -36,7 +41,25 @@ bool results_read(struct arena *arena, const char *path, struct results *results
 bool results_write_json(const struct results *results, const char *path, struct error *error);
 bool results_write_xunit(const struct results *results, const char *path, struct error *error);
 
-/* 1 if a cell failed; else 2 if none could run, or the run was interrupted; else 0. */
+/* 1 if a cell failed; else 2 if none could run, or the run was cut short; else 0. */
 int results_exit_status(const struct results *results);
+
+/* Never NULL: an unknown target has only its name, in `arena`. */
+const struct target_facts *results_target(struct arena *arena, const struct results *results,
+                                          const char *name);
+
+/* Each fact but the name, with its key in a result file. */
+struct target_field {
+    const char *key;
+    size_t offset;
+};
+enum {
+    TARGET_FIELD_COUNT = 7
+};
+extern const struct target_field target_fields[TARGET_FIELD_COUNT];
+const char *target_field_get(const struct target_facts *facts, const struct target_field *field);
+
+/* The keys of metrics.max_error in a result file. */
+extern const char *const results_error_keys[FPCMP_MEASURES];
 
 #endif

@@ -1,0 +1,116 @@
+/* Says once what many cells have in common. */
+#include "base/table.h"
+#include "report/colour.h"
+#include "report/layout.h"
+#include "report/summary.h"
+
+#include <string.h>
+
+enum {
+    NAMES_SHOWN = 3,
+    MESSAGES_SHOWN = 4 /* for one reason: a message that holds a size differs from test to test */
+};
+
+/* The cells that share a message. */
+struct group {
+    const char *reason, *message;
+    size_t cells;
+    struct words targets, tests, variants;
+};
+
+struct groups {
+    ARRAY(struct group *) list;
+    struct table by_message;
+};
+
+static void add_to_group(struct arena *arena, struct groups *groups, const char *reason,
+                         const char *message, const struct result *cell)
+{
+    const char *key = text_format(arena, "%s\n%s", reason, message);
+    struct group *group = table_get(&groups->by_message, key);
+    if (!group) {
+        group = ARENA_NEW(arena, struct group);
+        *group = (struct group){.reason = reason, .message = message};
+        table_put(arena, &groups->by_message, key, group);
+        ARRAY_PUSH(arena, groups->list, group);
+    }
+    group->cells++;
+    words_add_new(arena, &group->targets, cell->target);
+    words_add_new(arena, &group->tests, cell->test);
+    words_add_new(arena, &group->variants, cell->variant);
+}
+
+/* Names the tests or the variants, whichever tell more. */
+static const char *describe_cells(struct arena *arena, const struct results *results,
+                                  const struct group *group)
+{
+    bool by_test = group->tests.count <= NAMES_SHOWN || group->variants.count > NAMES_SHOWN;
+    struct text text = {.arena = arena};
+    text_append(&text, "%s of %s", layout_count(arena, group->cells, "cell"),
+                layout_list(arena, by_test ? group->tests : group->variants, NAMES_SHOWN));
+    if (by_test && group->variants.count < NAMES_SHOWN)
+        text_append(&text, " under %s", layout_list(arena, group->variants, NAMES_SHOWN));
+    if (results->targets.count > 1)
+        text_append(&text, " on %s", layout_list(arena, group->targets, NAMES_SHOWN));
+    return text.bytes;
+}
+
+static const char *printable_message(struct arena *arena, const char *message)
+{
+    return text_printable(arena, text_trim(arena, message));
+}
+
+void summary_warnings(struct text *text, const struct results *results, bool colour)
+{
+    struct arena *arena = text->arena;
+    struct groups groups = {0};
+    ARRAY_EACH (cell, results->cells)
+        ARRAY_EACH (warning, cell->warnings)
+            add_to_group(arena, &groups, "", *warning, cell);
+    ARRAY_EACH (group, groups.list)
+        text_append(text, "%s %s (%s)\n", colour_paint(arena, colour, COLOUR_YELLOW, "warning:"),
+                    printable_message(arena, (*group)->message),
+                    describe_cells(arena, results, *group));
+}
+
+static void append_unsupported(struct text *text, const struct results *results,
+                               const struct groups *groups, const char *reason)
+{
+    struct arena *arena = text->arena;
+    size_t messages = 0, unlisted = 0;
+    ARRAY_EACH (group, groups->list) {
+        if (!text_equal((*group)->reason, reason))
+            continue;
+        if (messages++ < MESSAGES_SHOWN)
+            text_append(text, "unsupported: %s (%s)\n", printable_message(arena, (*group)->message),
+                        describe_cells(arena, results, *group));
+        else
+            unlisted += (*group)->cells;
+    }
+    if (unlisted)
+        text_append(text, "unsupported: %s (%s; -a shows each)\n", layout_name(arena, reason),
+                    layout_count(arena, unlisted, "more cell"));
+}
+
+void summary_notes(struct text *text, const struct results *results)
+{
+    struct arena *arena = text->arena;
+    struct words notes = {0}, reasons = {0};
+    ARRAY_EACH (note, results->notes)
+        words_add_new(arena, &notes, *note);
+    ARRAY_EACH (note, notes)
+        text_append(text, "note: %s\n", printable_message(arena, *note));
+
+    struct groups groups = {0};
+    ARRAY_EACH (cell, results->cells) {
+        if (cell->code != CODE_UNSUPPORTED)
+            continue;
+        const char *reason = cell->reason ? cell->reason : "no reason given";
+        size_t length = strcspn(cell->output, "\n");
+        words_add_new(arena, &reasons, reason);
+        add_to_group(arena, &groups, reason,
+                     length ? text_copy_bytes(arena, cell->output, length) : reason, cell);
+    }
+    ARRAY_EACH (reason, reasons)
+        append_unsupported(text, results, &groups, *reason);
+}
