@@ -52,7 +52,7 @@ void layout_columns(struct text *text, const char *indent, const char *alignment
         fields.items[i] = layout_name(&arena, fields.items[i]);
         int width = characters(fields.items[i]);
         column->width = width > column->width ? width : column->width;
-        column->used |= i >= count && width > 0;
+        column->used |= (i >= count || fields.count == count) && width > 0;
     }
 
     for (size_t row = 0; row < fields.count; row += count) {

@@ -15,7 +15,8 @@ const char *layout_count(struct arena *arena, size_t count, const char *noun);
 
 /*
  * Appends a table. `alignments` has an 'l' or an 'r' for each column, and `fields` holds one row
- * after another. A column that is empty below the first row is left out. Fields are made printable.
+ * after another. A column that has nothing under its heading is left out. Fields are made
+ * printable.
  */
 void layout_columns(struct text *text, const char *indent, const char *alignments,
                     struct words fields);

@@ -3,13 +3,13 @@
 #include "report/figures.h"
 
 const struct target_field target_fields[TARGET_FIELD_COUNT] = {
-    {"compiler", offsetof(struct target_facts, compiler)},
-    {"family", offsetof(struct target_facts, family)},
-    {"compiler_build", offsetof(struct target_facts, compiler_build)},
-    {"architecture", offsetof(struct target_facts, architecture)},
-    {"cpu", offsetof(struct target_facts, cpu)},
-    {"libc", offsetof(struct target_facts, libc)},
-    {"size", offsetof(struct target_facts, size)},
+    {"compiler", offsetof(struct target_facts, compiler), false},
+    {"family", offsetof(struct target_facts, family), false},
+    {"compiler_build", offsetof(struct target_facts, compiler_build), false},
+    {"architecture", offsetof(struct target_facts, architecture), false},
+    {"cpu", offsetof(struct target_facts, cpu), true},
+    {"libc", offsetof(struct target_facts, libc), true},
+    {"size", offsetof(struct target_facts, size), false},
 };
 
 const char *const results_error_keys[FPCMP_MEASURES] = {
@@ -22,6 +22,20 @@ const char *const results_error_keys[FPCMP_MEASURES] = {
 const char *target_field_get(const struct target_facts *facts, const struct target_field *field)
 {
     return *(const char *const *)((const char *)facts + field->offset);
+}
+
+void target_field_set(struct target_facts *facts, const struct target_field *field,
+                      const char *value)
+{
+    *(const char **)((char *)facts + field->offset) = value;
+}
+
+struct words results_target_names(struct arena *arena, const struct results *results)
+{
+    struct words names = {0};
+    ARRAY_EACH (cell, results->cells)
+        words_add_new(arena, &names, cell->target);
+    return names;
 }
 
 const struct target_facts *results_target(struct arena *arena, const struct results *results,

@@ -34,6 +34,11 @@ struct results {
     struct digest plan;
 };
 
+struct results_file {
+    const char *path; /* for messages */
+    struct results results;
+};
+
 /* Errors name the file and the cause: truncated, no JSON, a newer format. */
 bool results_read(struct arena *arena, const char *path, struct results *results,
                   struct error *error);
@@ -44,6 +49,9 @@ bool results_write_xunit(const struct results *results, const char *path, struct
 /* 1 if a cell failed; else 2 if none could run, or the run was cut short; else 0. */
 int results_exit_status(const struct results *results);
 
+/* The targets that have cells, in order. */
+struct words results_target_names(struct arena *arena, const struct results *results);
+
 /* Never NULL: an unknown target has only its name, in `arena`. */
 const struct target_facts *results_target(struct arena *arena, const struct results *results,
                                           const char *name);
@@ -52,12 +60,15 @@ const struct target_facts *results_target(struct arena *arena, const struct resu
 struct target_field {
     const char *key;
     size_t offset;
+    bool of_machine; /* it may differ between the machines of one run */
 };
 enum {
     TARGET_FIELD_COUNT = 7
 };
 extern const struct target_field target_fields[TARGET_FIELD_COUNT];
 const char *target_field_get(const struct target_facts *facts, const struct target_field *field);
+void target_field_set(struct target_facts *facts, const struct target_field *field,
+                      const char *value);
 
 /* The keys of metrics.max_error in a result file. */
 extern const char *const results_error_keys[FPCMP_MEASURES];

@@ -222,8 +222,8 @@ static void read_targets(struct reader *reader, json_t *root, struct results *re
         reader->place = "\"targets\"";
         json_t *object = member(reader, targets, facts.name, JSON_OBJECT);
         for (size_t i = 0; i < TARGET_FIELD_COUNT; i++)
-            *(const char **)((char *)&facts + target_fields[i].offset) =
-                read_text(reader, object, target_fields[i].key);
+            target_field_set(&facts, &target_fields[i],
+                             read_text(reader, object, target_fields[i].key));
         ARRAY_PUSH(reader->arena, results->targets, facts);
     }
     reader->place = NULL;

@@ -103,9 +103,7 @@ static void append_target(struct text *text, const struct results *results, cons
 
 void summary_variants(struct text *text, const struct results *results)
 {
-    struct words targets = {0};
-    ARRAY_EACH (cell, results->cells)
-        words_add_new(text->arena, &targets, cell->target);
+    struct words targets = results_target_names(text->arena, results);
     ARRAY_EACH (target, targets)
         append_target(text, results, *target);
 }
