@@ -22,13 +22,13 @@ struct map {
     void *context;
 };
 
-static void lock(struct scheduler *scheduler)
+void scheduler_step_in(struct scheduler *scheduler)
 {
     if (scheduler)
         pthread_mutex_lock(&scheduler->lock);
 }
 
-static void unlock(struct scheduler *scheduler)
+void scheduler_step_out(struct scheduler *scheduler)
 {
     if (scheduler)
         pthread_mutex_unlock(&scheduler->lock);
@@ -38,12 +38,12 @@ void scheduler_open(struct scheduler *scheduler, size_t seats)
 {
     *scheduler = (struct scheduler){.seats.width = seats};
     pthread_mutex_init(&scheduler->lock, NULL);
-    lock(scheduler);
+    scheduler_step_in(scheduler);
 }
 
 void scheduler_close(struct scheduler *scheduler)
 {
-    unlock(scheduler);
+    scheduler_step_out(scheduler);
     pthread_mutex_destroy(&scheduler->lock);
 }
 
@@ -56,9 +56,9 @@ static void drain(struct map *map)
 static void *run_task(void *argument)
 {
     struct map *map = argument;
-    lock(map->scheduler);
+    scheduler_step_in(map->scheduler);
     drain(map);
-    unlock(map->scheduler);
+    scheduler_step_out(map->scheduler);
     return NULL;
 }
 
@@ -79,10 +79,10 @@ void scheduler_map(struct scheduler *scheduler, size_t count, void (*work)(void 
     pthread_attr_destroy(&attributes);
 
     drain(&map);
-    unlock(scheduler);
+    scheduler_step_out(scheduler);
     while (started)
         pthread_join(threads[--started], NULL);
-    lock(scheduler);
+    scheduler_step_in(scheduler);
     arena_free(&arena);
 }
 
@@ -92,9 +92,9 @@ int scheduler_poll(struct scheduler *scheduler, struct pollfd *descriptors, size
     if (seconds < 0)
         seconds = 0;
     struct timespec wait = {(time_t)seconds, (long)((seconds - (double)(time_t)seconds) * 1e9)};
-    unlock(scheduler);
+    scheduler_step_out(scheduler);
     int ready = ppoll(descriptors, count, &wait, NULL);
-    lock(scheduler);
+    scheduler_step_in(scheduler);
     return ready;
 }
 

@@ -39,6 +39,10 @@ void scheduler_map(struct scheduler *scheduler, size_t count, void (*work)(void 
 int scheduler_poll(struct scheduler *scheduler, struct pollfd *descriptors, size_t count,
                    double seconds);
 
+/* Around long work that touches only the task's own data: other tasks run meanwhile. */
+void scheduler_step_out(struct scheduler *scheduler);
+void scheduler_step_in(struct scheduler *scheduler);
+
 void gate_enter(struct scheduler *scheduler, struct gate *gate);
 void gate_leave(struct scheduler *scheduler, struct gate *gate);
 
