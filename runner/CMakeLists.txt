@@ -2,10 +2,11 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(RUNNER_LIBRARIES REQUIRED IMPORTED_TARGET yaml-0.1 libcrypto jansson)
 
-# runner/harness is not built here: it is installed as source, for the compiler under test.
+# runner/harness is installed as source, for the compiler under test. Only the judge of programs,
+# which also serves in this process, is built here too.
 set(stages base suite toolchain plan build device verdict report pipeline explain cli)
 list(TRANSFORM stages APPEND /*.c)
-file(GLOB sources CONFIGURE_DEPENDS ${stages})
+file(GLOB sources CONFIGURE_DEPENDS ${stages} harness/program/judge_*.c)
 list(FILTER sources EXCLUDE REGEX "/cli/main\\.c$")
 
 # The runner finds its data from its own path, so that an installed copy can be moved.

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char PLACEHOLDER[] = "{exe}";
@@ -149,4 +150,17 @@ struct words device_environment(struct arena *arena, struct words more)
     struct words environment = words_copy(arena, WORDS("LC_ALL=C", "LANG=C", "TZ=UTC"));
     words_extend(arena, &environment, more);
     return environment;
+}
+
+bool device_read_setting(const char *variable, const char *unit, long least, long most, long *value,
+                         struct error *error)
+{
+    const char *text = getenv(variable);
+    if (!text || !*text)
+        return true;
+    char *end = NULL;
+    *value = strtol(text, &end, 10);
+    return (!*end && *value >= least && *value <= most) ||
+           error_set(error, "%s=%s: expected a whole number of %s from %ld to %ld", variable, text,
+                     unit, least, most);
 }

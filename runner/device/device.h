@@ -70,6 +70,10 @@ struct words device_environment(struct arena *arena, struct words more);
 void device_run_here(struct device *device, struct arena *arena, struct process *process,
                      struct process_result *result);
 
+/* Reads a whole number of `unit`s from an environment variable. Unset, it leaves `value` alone. */
+bool device_read_setting(const char *variable, const char *unit, long least, long most, long *value,
+                         struct error *error);
+
 /* Marks a job `lost`, with the cause. */
 void device_lose_job(struct arena *arena, struct device_job *job, const char *cause);
 

@@ -124,6 +124,10 @@ struct experiment {
     double timeout;         /* seconds for each run of each trial */
     long repeat;            /* runs of each trial, at least 1; a repeat that differs is a crash */
     bool check_determinism; /* a program's first trial runs again, even if nothing differs */
+    /* Programs only. Missing this digest, unless it is "", is a mismatch like any other: the first
+     * trial runs again, and the outputs are kept. */
+    struct digest reference;
+    bool expects_differences;   /* a search: a mismatch causes no second run, and nothing is kept */
     ARRAY(struct trial) trials; /* the others are compared with the first */
 };
 

@@ -1,0 +1,129 @@
+/*
+ * Runs the builds of one program and judges their outputs, in C99 and POSIX. The runner calls this
+ * in its own process, and the agent calls it on an ssh board; each supplies a `judge_machine`.
+ *
+ * Call judge_begin(), then judge_run() for each trial, then judge_compare() for each once it and
+ * the first have run, then judge_end(). Calls for different trials may overlap, except that the
+ * first trial's judge_compare() comes before the others'. Nothing here allocates.
+ */
+#ifndef HARNESS_PROGRAM_JUDGE_H
+#define HARNESS_PROGRAM_JUDGE_H
+
+#include <fpcmp.h>
+#include <time.h>
+
+enum {
+    JUDGE_DIGEST_SIZE = 65,
+    JUDGE_TEXT_SIZE = 1536,
+    JUDGE_PATH_SIZE = 4096
+};
+
+/* A run's folder holds these, and the captured "stdout" and "stderr". */
+#define JUDGE_EXECUTABLE "program"
+#define JUDGE_WORKING_FOLDER "run"
+#define JUDGE_WATCH_FILE "watch"
+#define JUDGE_WATCH_VARIABLE "FPREPRO_WATCH"
+#define JUDGE_ARGUMENT_ZERO "../" JUDGE_EXECUTABLE
+
+enum judge_stop {
+    JUDGE_STOP_ABANDONED, /* it says nothing about the program: an interrupt, a full disk */
+    JUDGE_STOP_EXITED,
+    JUDGE_STOP_SIGNALLED,
+    JUDGE_STOP_TIMED_OUT,
+    JUDGE_STOP_FLOODED,    /* it printed past the limit */
+    JUDGE_STOP_NOT_STARTED /* `status` is errno */
+};
+
+/* One run of one executable. */
+struct judge_process {
+    char folder[JUDGE_PATH_SIZE]; /* "" where none was made, and once it is gone */
+    enum judge_stop stop;
+    int status; /* the exit status, or the signal */
+    double seconds;
+};
+
+struct judge_machine {
+    void *context;
+    /* Makes a new folder, and runs the trial's executable in it. `process` starts zeroed. */
+    void (*run)(void *context, size_t trial, struct judge_process *process);
+    void (*remove)(void *context, const char *folder);
+    /* SHA-256 of all that `read` yields. Returns false if that fails. */
+    bool (*hash)(fpcmp_read_function *read, void *source, char digest[JUDGE_DIGEST_SIZE]);
+    bool has_wrapper; /* a shell in between may turn a signal into a status above 128 */
+};
+
+enum judge_ending {
+    JUDGE_NOT_RUN,
+    JUDGE_FINISHED,
+    JUDGE_CRASH,
+    JUDGE_TRAP,
+    JUDGE_EXIT_STATUS,
+    JUDGE_TIMEOUT,
+    JUDGE_NO_OUTPUT,
+    JUDGE_ENDINGS
+};
+
+enum judge_stored {
+    JUDGE_STORED_UNUSED,
+    JUDGE_STORED_MATCHES,
+    JUDGE_STORED_DIFFERS
+};
+
+/* All that leaves the machine. The fields are those of the runner's `struct observation`; the
+ * numbers are all of one width, so that one table can carry them. */
+struct judge_finding {
+    uint64_t ending, inherited_mode, exceptions_known, raised;
+    uint64_t comparison_made, matches, compared, differing, failing, printed_digits;
+    uint64_t stored;
+    double max_error[FPCMP_MEASURES];
+    char digest[JUDGE_DIGEST_SIZE];
+    char detail[JUDGE_TEXT_SIZE], worst[JUDGE_TEXT_SIZE], stored_detail[JUDGE_TEXT_SIZE];
+};
+
+struct judge_output {
+    const char *bound[FPCMP_MEASURES];
+    char digest[JUDGE_DIGEST_SIZE];
+    uint64_t numbers; /* in the first trial's */
+};
+
+/* The caller fills in the first group, and zeroes the rest. */
+struct judge_trial {
+    const char *name;
+    bool exact;
+    struct judge_output *outputs; /* one for each of the judge's, with its bounds */
+    const char *stored_bound[FPCMP_MEASURES];
+    double *seconds; /* room for each repeat */
+
+    struct judge_finding finding;
+    size_t runs;
+    struct judge_process process; /* its folder stays only if the trial failed */
+    time_t began, ended;
+};
+
+struct judge {
+    struct judge_machine machine;
+    const char **outputs;
+    size_t output_count;
+    const char *ignore;
+    const char *stored_path; /* LLVM's reference_output, or NULL */
+    const char *reference;   /* the digest that the first trial should have, or NULL */
+    int exit_status;
+    long repeat;
+    double timeout;
+    uint64_t output_limit; /* bytes in each stream or file */
+    bool fortran;
+    bool may_vary;          /* the test says that it is not deterministic */
+    bool check_determinism; /* run the first trial again even if nothing differs */
+    bool expects_differences;
+    struct judge_trial *trials;
+    size_t trial_count;
+
+    char variation[JUDGE_TEXT_SIZE]; /* "" unless two runs of the first trial differed */
+};
+
+void judge_begin(struct judge *judge);
+void judge_run(struct judge *judge, size_t index);
+void judge_compare(struct judge *judge, size_t index);
+void judge_end(struct judge *judge);
+
+#endif
