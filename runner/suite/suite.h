@@ -71,6 +71,7 @@ struct test {
     double timeout;                                /* seconds per cell; 0 where not given */
     struct words xfail, requirements, unsupported; /* valid boolean expressions */
     struct words variants; /* the pin, with `exact` and `tolerance` expanded; empty for none */
+    struct words named_variants; /* those that the pin names one by one: they need no request */
     unsigned uses;
     int openmp_threads;    /* 0: no OpenMP */
     bool nondeterministic; /* `deterministic: false` */
@@ -235,6 +236,9 @@ struct family_variant family_variant_of(const struct family *family, const struc
  * `output` may be NULL. */
 struct tolerance test_tolerance(const struct test *test, const char *variant, const char *output);
 bool tolerance_is_set(const struct tolerance *tolerance);
+
+/* NULL for a name that can be a reference's, or else a phrase that says why not. */
+const char *test_check_name(const char *name);
 
 /* By the file's extension. Objects, archives and unknown files give LANGUAGE_COUNT. */
 enum language language_of(const char *path);

@@ -1,0 +1,352 @@
+/* The `defaults` and `tests` sections. */
+#include "base/path.h"
+#include "base/table.h"
+#include "suite/expression.h"
+#include "suite/files.h"
+#include "suite/pattern.h"
+#include "suite/sections.h"
+#include "suite/typing.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_THREADS = 1024,
+    LONGEST_TIMEOUT = 10000000,
+    LONGEST_NAME_PART = 200 /* leaves room in a file name for ".ref" and a temporary's suffix */
+};
+
+#define SHARED_KEYS                                                                                \
+    "tolerance", "timeout", "cflags", "ldflags", "xfail", "requires", "unsupported", "variants",   \
+        "uses", "openmp", "deterministic", "reference"
+#define PROGRAM_KEYS "args", "stdin", "data", "env", "exit", "outputs", "ignore"
+
+static void read_timeout(struct loader *loader, const struct node *node, double *timeout)
+{
+    const char *text;
+    if (!field_text(loader, node, &text))
+        return;
+    char *end;
+    *timeout = strtod(text, &end);
+    if (end[strspn(end, " ")] || !(*timeout > 0 && *timeout <= LONGEST_TIMEOUT))
+        field_reject(loader, node, "must be a number of seconds above 0 and up to %d, such as 60",
+                     LONGEST_TIMEOUT);
+}
+
+static void read_conditions(struct loader *loader, const struct node *node, struct words *list)
+{
+    struct node_span items = field_comma_items(loader, node);
+    if (node)
+        *list = (struct words){0};
+    ARRAY_EACH (item, items) {
+        struct error error;
+        bool value;
+        if (!loader->failed && !expression_evaluate(item->text, (struct words){0}, &value, &error))
+            field_reject(loader, item, "is no boolean expression: %s", error.message);
+        words_add(loader->arena, list, text_trim(loader->arena, item->text));
+    }
+}
+
+static bool is_pinned(struct words names, const char *variant, enum expectation expect)
+{
+    return words_contain(names, variant) ||
+           words_contain(names, expect == EXPECT_EXACT ? "exact" : "tolerance");
+}
+
+static void read_pin(struct loader *loader, const struct node *node, struct test *test)
+{
+    if (!node)
+        return;
+    struct words names = {0};
+    struct node_span items = field_comma_items(loader, node);
+    ARRAY_EACH (item, items)
+        if (section_check_variant(loader, item->line, item->text,
+                                  WORDS("exact", "tolerance", "custom", "all")))
+            words_add_new(loader->scratch, &names, item->text);
+    if (!names.count)
+        field_reject(loader, node, "names no variant; write [strict], or remove the key");
+
+    struct words *pin = &test->variants;
+    *pin = test->named_variants = (struct words){0};
+    ARRAY_EACH (name, names)
+        if (!words_contain(WORDS("exact", "tolerance", "all"), *name))
+            words_add(loader->arena, &test->named_variants, text_copy(loader->arena, *name));
+    if (words_contain(names, "all"))
+        return;
+    words_add(loader->scratch, &names, "strict");
+    ARRAY_EACH (variant, loader->suite->variants)
+        if (is_pinned(names, variant->name, variant->expect))
+            words_add(loader->arena, pin, variant->name);
+    if (is_pinned(names, "custom", EXPECT_TOLERANCE))
+        words_add(loader->arena, pin, "custom");
+}
+
+/* The test's own flags come after those of `defaults`. */
+static void add_flags(struct loader *loader, const struct node *node, struct words *flags)
+{
+    struct words more;
+    if (!field_flags(loader, node, &more))
+        return;
+    *flags = words_copy(loader->arena, *flags);
+    words_extend(loader->arena, flags, more);
+}
+
+static void read_shared_keys(struct loader *loader, const struct node *node, struct test *test)
+{
+    add_flags(loader, node_find(node, "cflags"), &test->cflags);
+    add_flags(loader, node_find(node, "ldflags"), &test->ldflags);
+    read_timeout(loader, node_find(node, "timeout"), &test->timeout);
+    read_conditions(loader, node_find(node, "xfail"), &test->xfail);
+    read_conditions(loader, node_find(node, "requires"), &test->requirements);
+    read_conditions(loader, node_find(node, "unsupported"), &test->unsupported);
+    read_pin(loader, node_find(node, "variants"), test);
+    field_choices(loader, node_find(node, "uses"),
+                  WORDS(use_name(USE_LIBM), use_name(USE_COMPLEX), use_name(USE_FORTRAN_RUNTIME)),
+                  &test->uses);
+
+    long threads;
+    bool deterministic;
+    if (field_integer(loader, node_find(node, "openmp"), 0, MOST_THREADS, &threads))
+        test->openmp_threads = (int)threads;
+    if (field_boolean(loader, node_find(node, "deterministic"), &deterministic))
+        test->nondeterministic = !deterministic;
+    test->no_reference = field_choice(loader, node_find(node, "reference"), WORDS("stored", "none"),
+                                      test->no_reference);
+}
+
+static struct words read_settings(struct loader *loader, const struct node *node)
+{
+    struct words settings = {0};
+    if (node->kind != NODE_MAP) {
+        /* One string may be `A=1 B=2`, or `A=two words`. */
+        field_words(loader, node, &settings);
+        for (size_t i = 1; node->kind == NODE_TEXT && i < settings.count; i++)
+            if (!strchr(settings.items[i], '='))
+                return words_copy(loader->arena, WORDS(text_copy(loader->arena, node->text)));
+        return settings;
+    }
+    ARRAY_EACH (entry, node->children) {
+        const char *value = "";
+        if (entry->kind != NODE_TEXT || *entry->text)
+            field_text(loader, entry, &value);
+        if (strchr(entry->key, '='))
+            field_reject(loader, entry, "has = in a variable's name; write NAME: VALUE");
+        words_add(loader->arena, &settings, text_format(loader->arena, "%s=%s", entry->key, value));
+    }
+    return settings;
+}
+
+static const char *variable_name(struct loader *loader, const char *setting)
+{
+    return text_copy_bytes(loader->scratch, setting, strcspn(setting, "="));
+}
+
+/* The test's own variables join those of `defaults`, and win. */
+static void add_environment(struct loader *loader, const struct node *node,
+                            struct words *environment)
+{
+    if (!node)
+        return;
+    struct words inherited = *environment, own = read_settings(loader, node);
+    struct table names = {0};
+    ARRAY_EACH (setting, own) {
+        const char *name = variable_name(loader, *setting);
+        if (!*name || !strchr(*setting, '=') || strchr(name, ' ') || table_get(&names, name))
+            field_fail(loader, node->line, "`%s` under `env` %s",
+                       typing_excerpt(loader->scratch, *setting),
+                       table_get(&names, name) ? "sets a variable again; keep one"
+                                               : "must be NAME=VALUE");
+        table_put(loader->scratch, &names, name, name);
+    }
+    *environment = (struct words){0};
+    ARRAY_EACH (setting, inherited)
+        if (!table_get(&names, variable_name(loader, *setting)))
+            words_add(loader->arena, environment, *setting);
+    words_extend(loader->arena, environment, own);
+}
+
+static void read_outputs(struct loader *loader, const struct node *node, struct words *outputs)
+{
+    if (!node)
+        return;
+    struct table seen = {0};
+    struct node_span items = field_items(loader, node);
+    *outputs = (struct words){0};
+    if (!items.count)
+        field_reject(loader, node, "leaves nothing to compare; name stdout, stderr or a file");
+    ARRAY_EACH (item, items) {
+        const char *name = files_inside(loader->arena, item->text);
+        if (!name) {
+            field_reject(loader, item,
+                         "is no file inside the program's own folder; give a relative path that "
+                         "stays in it");
+            return;
+        }
+        if (words_contain(WORDS("stdout", "stderr"), name) && !text_equal(name, item->text))
+            name = text_format(loader->arena, "./%s", name); /* a file, not the stream */
+        if (!table_get(&seen, name))
+            words_add(loader->arena, outputs, name);
+        table_put(loader->scratch, &seen, name, name);
+    }
+}
+
+static void read_ignore(struct loader *loader, const struct node *node, const char **ignore)
+{
+    if (!node)
+        return;
+    struct words patterns = {0};
+    struct node_span items = field_items(loader, node);
+    ARRAY_EACH (item, items) {
+        struct error error;
+        /* A block of text ends in a newline, which no line holds. */
+        size_t length = strlen(item->text) - text_ends_with(item->text, "\n");
+        const char *pattern = pattern_prepare(
+            loader->arena, text_copy_bytes(loader->scratch, item->text, length), &error);
+        if (!pattern) {
+            field_reject(loader, item, "is no POSIX extended regex: %s", error.message);
+            return;
+        }
+        if (pattern_matches(pattern, "") && pattern_matches(pattern, "x = -1.5e+3") &&
+            pattern_matches(pattern, "7"))
+            field_reject(loader, item, "matches every line, so nothing is compared; narrow it");
+        words_add(loader->scratch, &patterns, pattern);
+    }
+    *ignore = patterns.count ? words_join(loader->arena, patterns, "|") : NULL;
+}
+
+static void read_program_keys(struct loader *loader, const struct node *node, struct test *test)
+{
+    long status;
+    field_words(loader, node_find(node, "args"), &test->args);
+    files_read_one(loader, node_find(node, "stdin"), &test->stdin_path);
+    files_read_data(loader, node_find(node, "data"), test);
+    add_environment(loader, node_find(node, "env"), &test->environment);
+    if (field_integer(loader, node_find(node, "exit"), 0, 255, &status))
+        test->exit_status = (int)status;
+    read_outputs(loader, node_find(node, "outputs"), &test->outputs);
+    read_ignore(loader, node_find(node, "ignore"), &test->ignore);
+    files_read_reference_output(loader, node_find(node, "reference_output"), test);
+}
+
+/* Makes the start of every test of each kind. */
+static void read_defaults(struct loader *loader, const struct node *node, struct test defaults[2])
+{
+    struct test test = {.kind = TEST_KERNEL, .folder = loader->folder};
+    field_check_keys(loader, node, WORDS(SHARED_KEYS, PROGRAM_KEYS));
+    read_shared_keys(loader, node, &test);
+    section_read_tolerance(loader, node_find(node, "tolerance"), (struct words){0}, &test);
+    defaults[TEST_KERNEL] = test;
+
+    test.kind = TEST_PROGRAM;
+    words_add(loader->arena, &test.outputs, "stdout");
+    read_program_keys(loader, node, &test);
+    defaults[TEST_PROGRAM] = test;
+}
+
+const char *test_check_name(const char *name)
+{
+    for (const char *part = name;; part++) {
+        size_t length = strcspn(part, "/");
+        if (length <= 2 && strspn(part, ".") == length)
+            return "would leave the references folder or name no file in it; choose a name with no "
+                   "leading slash and no empty, `.` or `..` part";
+        if (length > LONGEST_NAME_PART)
+            return "is too long for a file name; keep each part within 200 bytes";
+        part += length;
+        if (!*part)
+            return NULL;
+    }
+}
+
+/* Returns the node that holds the test's sources, or NULL. */
+static const struct node *check_kind(struct loader *loader, const struct node *node)
+{
+    if (node->kind != NODE_MAP) {
+        field_reject(loader, node, "is no test; write `- kernel: FILE` or `- program: FILE`");
+        return NULL;
+    }
+    field_check_keys(
+        loader, node,
+        WORDS("name", "kernel", "program", SHARED_KEYS, PROGRAM_KEYS, "reference_output"));
+    const struct node *kernel = node_find(node, "kernel"), *program = node_find(node, "program");
+    if (kernel && program)
+        field_fail(
+            loader, program->key_line,
+            "the test has both `kernel` and `program`; keep one, or start a new test with -");
+    if (!kernel && !program)
+        field_fail(loader, node->line, "the test `%s` has no sources; add `kernel` or `program`",
+                   node_find(node, "name") ? node_find(node, "name")->text : "-");
+    ARRAY_EACH (entry, node->children)
+        if (kernel && words_contain(WORDS(PROGRAM_KEYS, "reference_output"), entry->key))
+            field_fail(loader, entry->key_line,
+                       "`%s` applies only to a `program`, and this test is a `kernel`; remove it",
+                       entry->key);
+    return loader->failed ? NULL : kernel ? kernel : program;
+}
+
+static void read_name(struct loader *loader, const struct node *node, struct test *test,
+                      struct table *named)
+{
+    const struct node *given = node_find(node, "name");
+    if (!field_text(loader, given, &test->name))
+        test->name = path_stem(loader->arena, test->sources.items[0]);
+    const char *problem = test_check_name(test->name);
+    const char *shown = typing_excerpt(loader->scratch, test->name);
+    const struct node *first = table_get(named, test->name);
+    if (!given)
+        given = node;
+    if (problem)
+        field_fail(loader, given->line, "the name `%s` %s", shown, problem);
+    if (first)
+        field_fail(loader, given->line,
+                   "duplicate test `%s`, first given on line %d; give each its own `name`", shown,
+                   first->line);
+    table_put(loader->scratch, named, test->name, given);
+}
+
+static void read_test(struct loader *loader, const struct node *node, const struct test defaults[2],
+                      struct table *named)
+{
+    const struct node *sources = check_kind(loader, node);
+    if (!sources)
+        return;
+    struct test test = defaults[text_equal(sources->key, "kernel") ? TEST_KERNEL : TEST_PROGRAM];
+    test.origin = field_origin(loader, node);
+
+    /* Prebuilt files come first, so that the libraries in `ldflags` can serve them. */
+    struct words inherited = test.ldflags;
+    test.ldflags = (struct words){0};
+    files_read_sources(loader, sources, &test);
+    words_extend(loader->arena, &test.ldflags, inherited);
+    if (loader->failed)
+        return;
+
+    read_name(loader, node, &test, named);
+    read_shared_keys(loader, node, &test);
+    if (test.kind == TEST_PROGRAM)
+        read_program_keys(loader, node, &test);
+    section_read_tolerance(loader, node_find(node, "tolerance"), test.outputs, &test);
+    ARRAY_PUSH(loader->arena, loader->suite->tests, test);
+}
+
+void section_read_tests(struct loader *loader, const struct node *root)
+{
+    struct test defaults[2];
+    struct table named = {0};
+    const struct node *tests = node_find(root, "tests");
+    read_defaults(loader, node_find(root, "defaults"), defaults);
+
+    /* A file of tables alone still serves `doctor`. */
+    if (!tests &&
+        (node_find(root, "targets") || node_find(root, "families") || node_find(root, "variants")))
+        return;
+    if (!tests || node_is_empty(tests) || (tests->kind == NODE_LIST && !tests->children.count))
+        field_fail(loader, tests ? tests->line : root->line,
+                   "the suite has no tests; under `tests:`, add `- kernel: FILE` or `- program: "
+                   "FILE`");
+    else if (tests->kind != NODE_LIST)
+        field_reject(loader, tests, "must be a list; start each test with a dash and a space");
+    else
+        for (size_t i = 0; i < tests->children.count && !loader->failed; i++)
+            read_test(loader, &tests->children.items[i], defaults, &named);
+}

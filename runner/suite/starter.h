@@ -1,0 +1,15 @@
+/* The suite file that `fprepro init` writes. */
+#ifndef SUITE_STARTER_H
+#define SUITE_STARTER_H
+
+#include "base/words.h"
+
+/*
+ * The text of a suite file for `folder`, with one test for each source, as suite_from_sources()
+ * makes them. Where some sources have a main() or a kernel, those with neither are added to each
+ * test, as `with` is. With no sources, the tests are examples in comments. NULL on an error.
+ */
+const char *suite_starter(struct arena *arena, const char *folder, struct words sources,
+                          struct words with, struct error *error);
+
+#endif
