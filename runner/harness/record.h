@@ -1,0 +1,37 @@
+/* Writes records as they are built, with no buffer, and reads the stamp. See protocol.h. */
+#ifndef HARNESS_RECORD_H
+#define HARNESS_RECORD_H
+
+#include "protocol.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define FPK_NO_RETURN __attribute__((noreturn))
+
+struct fpk_record {
+    uint64_t checksum;
+    unsigned bits, bit_count; /* not yet sent as a base64 digit */
+};
+
+void fpk_record_begin(struct fpk_record *record, enum fpk_record_type type);
+void fpk_record_number(struct fpk_record *record, uint64_t number);
+void fpk_record_bytes(struct fpk_record *record, const void *bytes, size_t length);
+void fpk_record_text(struct fpk_record *record, const char *text);
+void fpk_record_end(struct fpk_record *record);
+
+/* Every executable's first and last words. */
+void fpk_record_hello(unsigned inherited_mode);
+FPK_NO_RETURN void fpk_record_goodbye(unsigned answers);
+
+uint64_t fpk_stamp_key(void);
+bool fpk_stamp_wants(unsigned cell);
+
+/* The link to the host: posix_link.c or board_link.c. */
+void fpk_link_open(uint32_t lead_in);
+void fpk_link_put(unsigned char byte);
+
+/* Ends the program where it can be ended. Elsewhere it pauses, and returns. */
+void fpk_link_rest(void);
+
+#endif
