@@ -14,6 +14,7 @@ enum status {
     STATUS_PASSED = 0,
     STATUS_FAILED = 1,
     STATUS_ERROR = 2,
+    STATUS_SKIPPED = 77,        /* for CTest: nothing passed, and nothing failed */
     STATUS_CANNOT_TEST = 125,   /* `git bisect run` skips the commit */
     STATUS_STOP_BISECTING = 128 /* it would take STATUS_ERROR for a bad commit */
 };
@@ -31,7 +32,7 @@ struct invocation {
 
     /* run */
     const char *xunit_output;
-    bool bisect;
+    bool bisect, as_one_test;
     long slurm_tasks;
     struct words slurm_options;
 

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "cli/command.h"
 #include "cli/selection.h"
+#include "cli/slurm_run.h"
 #include "pipeline/pipeline.h"
 
 struct run {
@@ -57,6 +58,21 @@ static bool is_untestable(const struct results *results)
     return (strict && strict_unbuilt == strict) || (lost && lost == failed);
 }
 
+/* A pass needs a cell that passed: known failures and unsupported cells do not add up to one. */
+static enum status conclude_as_one_test(const struct results *results)
+{
+    static const enum code precedence[] = {CODE_FAIL,    CODE_XPASS, CODE_TIMEOUT, CODE_UNRESOLVED,
+                                           CODE_SKIPPED, CODE_PASS,  CODE_XFAIL};
+    enum code overall = CODE_UNSUPPORTED;
+    for (size_t i = COUNT_OF(precedence); i-- > 0;)
+        ARRAY_EACH (cell, results->cells)
+            overall = cell->code == precedence[i] ? cell->code : overall;
+    printf("Overall: %s\n", code_name(overall));
+    if (overall == CODE_XFAIL || overall == CODE_UNSUPPORTED)
+        return STATUS_SKIPPED;
+    return overall == CODE_PASS ? STATUS_PASSED : STATUS_FAILED;
+}
+
 static enum status conclude(const struct run *run, struct error *error)
 {
     if (interrupt_requested()) {
@@ -67,6 +83,8 @@ static enum status conclude(const struct run *run, struct error *error)
         return STATUS_PASSED; /* an empty shard */
     if (run->invocation->bisect && is_untestable(&run->results))
         return STATUS_CANNOT_TEST;
+    if (run->invocation->as_one_test)
+        return conclude_as_one_test(&run->results);
 
     enum status status = (enum status)results_exit_status(&run->results);
     if (status == STATUS_ERROR)
@@ -84,7 +102,9 @@ static enum status run_plan(struct run *run, struct error *error)
     console_begin(&run->console, stdout, &invocation->console, plan->selected, plan->discovered,
                   invocation->settings.jobs);
     struct error delivery;
-    bool ran = pipeline_run(&run->pipeline, show_result, run, &run->results, error);
+    bool ran = invocation->slurm_tasks
+                   ? slurm_run(invocation, &run->pipeline, show_result, run, &run->results, error)
+                   : pipeline_run(&run->pipeline, show_result, run, &run->results, error);
     if (!deliver_results(run, &delivery)) {
         bool is_news = !ran && !run->console.write_error;
         error_set(error, "%s%s%s", is_news ? error->message : "", is_news ? "\n" : "",
@@ -100,7 +120,7 @@ static enum status run_plan(struct run *run, struct error *error)
 static enum status run_cells(struct invocation *invocation, struct error *error)
 {
     struct run run = {.invocation = invocation};
-    if (!check_outputs(invocation, error) ||
+    if (!check_outputs(invocation, error) || !slurm_check_options(invocation, error) ||
         !pipeline_open(invocation->arena, &invocation->settings, &run.pipeline, error))
         return STATUS_ERROR;
     enum status status = run_plan(&run, error);

@@ -24,7 +24,7 @@ enum option_group {
 enum option_kind {
     OPTION_SWITCH,    /* bool; takes no value */
     OPTION_TEXT,      /* const char *; not empty; the last one given counts */
-    OPTION_REGEX,     /* const char *; POSIX extended */
+    OPTION_REGEX,     /* const char *; may be empty; the plan checks it */
     OPTION_BOUND,     /* const char *; a decimal number that is not negative */
     OPTION_EACH,      /* struct words; each use adds one item */
     OPTION_COMMAS,    /* struct words; A,B */

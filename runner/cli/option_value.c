@@ -5,7 +5,6 @@
 
 #include <ctype.h>
 #include <fpcmp.h>
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,20 +41,6 @@ static bool keep_text(const struct reading *reading)
 static bool store_text(const struct reading *reading)
 {
     return check_not_empty(reading) && keep_text(reading);
-}
-
-static bool store_regex(const struct reading *reading)
-{
-    regex_t regex;
-    int failure = regcomp(&regex, reading->value, REG_EXTENDED | REG_NOSUB);
-    if (failure) {
-        char cause[128];
-        regerror(failure, &regex, cause, sizeof cause);
-        return error_set(reading->error, "'%s' is no regular expression: %s", reading->value,
-                         cause);
-    }
-    regfree(&regex);
-    return keep_text(reading);
 }
 
 static bool read_number(const struct reading *reading, double *number)
@@ -166,7 +151,7 @@ bool option_store(struct arena *arena, enum option_kind kind, const char *value,
 {
     static bool (*const stores[])(const struct reading *) = {
         [OPTION_SWITCH] = store_switch,       [OPTION_TEXT] = store_text,
-        [OPTION_REGEX] = store_regex,         [OPTION_BOUND] = store_bound,
+        [OPTION_REGEX] = keep_text,           [OPTION_BOUND] = store_bound,
         [OPTION_EACH] = store_each,           [OPTION_COMMAS] = store_commas,
         [OPTION_LIT_LIST] = store_lit_list,   [OPTION_WORDS] = store_words,
         [OPTION_COUNT] = store_count,         [OPTION_NUMBER] = store_number,

@@ -107,6 +107,9 @@ const struct option options[] = {
      .help = "run each cell N times, for samples of its run time"},
     {"bisect", 0, NULL, OPTION_SWITCH, FIELD(bisect), .commands = "run",
      .help = "for `git bisect run`: exit 125 where the compiler cannot build anything"},
+    {"as-one-test", 0, NULL, OPTION_SWITCH, FIELD(as_one_test), .commands = "run",
+     .help = "for lit and CTest: end with the line 'Overall: CODE', and exit 77 if no cell passed "
+             "and none failed"},
     {"slurm", 0, "N", OPTION_COUNT, FIELD(slurm_tasks), .commands = "run",
      .help = "run N shards as a Slurm job array, wait, and merge their results"},
     {"slurm-options", 0, "FLAGS", OPTION_WORDS, FIELD(slurm_options), .commands = "run",

@@ -1,0 +1,105 @@
+"""Lets lit run a fprepro suite. lit's test formats can only be written in Python."""
+
+import os
+import shlex
+import subprocess
+
+import lit.formats
+import lit.Test
+import lit.util
+
+
+class Format(lit.formats.ShTest):
+    """Hands the suite's tests to fprepro, and any other file to lit's reader of RUN lines."""
+
+    def __init__(self, command, folder, tests):
+        super().__init__(execute_external=False)
+        self.command, self.folder, self.tests = command, folder, tests
+
+    def execute(self, test, lit_config):
+        name = self.tests.get("/".join(test.path_in_suite))
+        if name is None:
+            return super().execute(test, lit_config)
+        if test.config.unsupported or lit_config.noExecute:
+            return lit.Test.Result(lit.Test.UNSUPPORTED, "The test was not run.")
+
+        command = self.command + ["--test", name]
+        try:
+            out, errors, status = lit.util.executeCommand(
+                command, cwd=self.folder, timeout=lit_config.maxIndividualTestTime
+            )
+            code = code_of(out, status)
+        except lit.util.ExecuteCommandTimeoutException as timeout:
+            out, errors, code = timeout.out, timeout.err + timeout.msg, lit.Test.TIMEOUT
+        shown = os.fsencode(shell_line(command)).decode(errors="backslashreplace")
+        return lit.Test.Result(code, "$ %s\n%s%s" % (shown, out, errors))
+
+
+def code_of(out, status):
+    heading, _, name = out.rstrip().rpartition("\n")[2].partition(" ")
+    code = getattr(lit.Test, name, None) if heading == "Overall:" else None
+    if code is None or status not in (0, 1, 77):
+        return lit.Test.UNRESOLVED
+    # Debian's lit does not count XPASS as a failure.
+    return lit.Test.FAIL if status == 1 and not code.isFailure else code
+
+
+def shell_line(words):
+    return " ".join(map(shlex.quote, words))
+
+
+def spell(options):
+    return ["--" + name if value is None else "--%s=%s" % (name, value) for name, value in options]
+
+
+def apply_parameters(lit_config, options, parameters):
+    """Each --param replaces the option of its name. `parameters` has their kinds of value."""
+    for key, value in lit_config.params.items():
+        name = key.lower().replace("_", "-")
+        if name not in parameters:
+            lit_config.warning("fprepro ignores --param %s; it takes %s" % (key, ", ".join(parameters)))
+            continue
+        kind = parameters[name]
+        options = [option for option in options if option[0] != name]
+        # A path means the same as where lit was started, although fprepro runs elsewhere.
+        if kind in ("DIR", "FILE") or (kind == "CMD" and "/" in value and os.path.exists(value)):
+            value = os.path.abspath(value)
+        if kind or lit.util.pythonize_bool(value or "true"):
+            options.append((name, value if kind else None))
+    return options
+
+
+def check_tests(lit_config, command, folder, tests):
+    """A test that the suite has gained must not go unnoticed."""
+    listing = subprocess.run(command, cwd=folder, capture_output=True)
+    if listing.returncode:
+        lit_config.fatal(listing.stderr.decode(errors="replace"))
+    new = set(map(os.fsdecode, listing.stdout.splitlines())) - set(tests.values())
+    if new:
+        lit_config.error("the suite has new tests, %r; run `fprepro lit-config` again" % sorted(new))
+
+
+def configure(config, lit_config, name, program, suite, folder, options, parameters, tests):
+    """`folder` is where lit-config ran, and so where the paths in its options start."""
+    if not os.access(program, os.X_OK):
+        lit_config.fatal("%s is gone; run `fprepro lit-config` again" % program)
+    folder = folder if os.path.isdir(folder) else None
+    options = apply_parameters(lit_config, options, parameters)
+    check_tests(lit_config, [program, "list", "--tests-only", suite] + spell(options), folder, tests)
+
+    # lit runs the tests side by side, so each gets one worker.
+    kept = spell(option for option in options if option[0] != "test")
+    command = [program, "run", "--as-one-test", "--show-all", "-j1", suite] + kept
+    config.name = name
+    config.suffixes = [".test"]
+    config.test_format = Format(command, folder, tests)
+
+    # For hand-written RUN lines.
+    shared = ("target", "cc", "cxx", "fc", "nvcc", "cflags", "ldflags", "run-under", "remote-host",
+              "remote-client", "work-dir")
+    line = shell_line(spell(option for option in options if option[0] in shared))
+    config.substitutions.append(("%fprepro_options", line.replace("\\", "\\\\").replace("%", "%%")))
+    config.environment["PATH"] = os.path.dirname(program) + os.pathsep + config.environment["PATH"]
+    for variable in ("HOME", "XDG_CACHE_HOME"):
+        if variable in os.environ:
+            config.environment[variable] = os.environ[variable]
