@@ -15,14 +15,14 @@ declare -A packages=(
         libomp-14-dev:/usr/lib/x86_64-linux-gnu/libomp.so.5 qemu-user:qemu-s390x
         qemu-system-arm:qemu-system-arm gcc-s390x-linux-gnu:s390x-linux-gnu-gcc
         libc6-dev-s390x-cross gcc-arm-none-eabi:arm-none-eabi-gcc picolibc-arm-none-eabi
-        openssh-client:ssh libwrap0'
+        openssh-client:ssh libwrap0 busybox:busybox'
     [boards]='qemu-user qemu-system-arm qemu-system-misc
         gcc-arm-none-eabi picolibc-arm-none-eabi
         gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf
         gcc-aarch64-linux-gnu g++-aarch64-linux-gnu gfortran-aarch64-linux-gnu libc6-dev-arm64-cross
         gcc-arm-linux-gnueabihf libc6-dev-armhf-cross gcc-riscv64-linux-gnu libc6-dev-riscv64-cross
         gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross
-        gcc-i686-linux-gnu libc6-dev-i386-cross busybox:busybox'
+        gcc-i686-linux-gnu libc6-dev-i386-cross'
     [compilers]='gcc-11 g++-11 gfortran-11 clang-13 lld-13 clang-14 lld-14 clang-16 lld-16
         clang-19 lld-19 libclang-rt-19-dev llvm-19-tools flang-19 clang-22 lld-22'
     [browser]='chromium:chromium'

@@ -7,6 +7,7 @@ const struct command *const commands[] = {
     &command_run,
     &command_list,
     &command_bless,
+    &command_init,
     &command_lit_config,
     &command_clean,
     &command_help,
