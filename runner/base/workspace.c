@@ -33,17 +33,15 @@ static const char *default_work_folder(struct arena *arena)
     return home && *home ? path_join(arena, home, ".cache/fprepro") : NULL;
 }
 
-/* Users may name any folder as the work folder, so whatever is removed has "fprepro" in its name.
- */
-static const char *own_path(const struct workspace *workspace, const char *name)
+const char *workspace_own_path(const struct workspace *workspace, const char *name)
 {
     return text_format(workspace->arena, "%s/fprepro-%s", workspace->work_folder, name);
 }
 
 static void tidy(struct workspace *workspace)
 {
-    file_remove(own_path(workspace, "scratch"));
-    const char *kept = own_path(workspace, "kept");
+    file_remove(workspace_own_path(workspace, "scratch"));
+    const char *kept = workspace_own_path(workspace, "kept");
     struct words runs = file_list(workspace->arena, kept);
     for (size_t i = 0; i + KEPT_RUNS < runs.count; i++)
         file_remove(path_join(workspace->arena, kept, runs.items[i]));
@@ -53,7 +51,7 @@ static bool open_folders(struct workspace *workspace, struct error *error)
 {
     if (!file_make_folder(workspace->work_folder, error))
         return false;
-    const char *lock = own_path(workspace, "lock");
+    const char *lock = workspace_own_path(workspace, "lock");
     workspace->lock = open(lock, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (workspace->lock < 0)
         return error_set_errno(error, "%s: cannot write", lock);
@@ -61,7 +59,7 @@ static bool open_folders(struct workspace *workspace, struct error *error)
         tidy(workspace);
     flock(workspace->lock, LOCK_SH);
 
-    const char *scratch = own_path(workspace, "scratch");
+    const char *scratch = workspace_own_path(workspace, "scratch");
     const char *prefix = text_format(workspace->arena, "%s/%lld-", scratch, (long long)time(NULL));
     if (file_make_folder(scratch, error))
         workspace->scratch_folder = file_make_unique_folder(workspace->arena, prefix, error);
@@ -119,8 +117,8 @@ const char *workspace_new_folder(struct workspace *workspace, struct arena *aren
 const char *workspace_keep_folder(struct workspace *workspace, const char *folder)
 {
     struct arena *arena = workspace->arena;
-    const char *run =
-        path_join(arena, own_path(workspace, "kept"), path_name(workspace->scratch_folder));
+    const char *run = path_join(arena, workspace_own_path(workspace, "kept"),
+                                path_name(workspace->scratch_folder));
     const char *kept = path_join(arena, run, path_name(folder));
     struct error error;
     if (!file_make_folder(run, &error) ||

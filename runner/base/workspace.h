@@ -15,6 +15,7 @@ struct workspace {
     struct scheduler *scheduler;
     const char *work_folder;
     const char *scratch_folder; /* removed by workspace_close() */
+    double tool_timeout;        /* seconds for one compile or link; 0 is none */
     bool failed;                /* the run cannot go on: a full disk, say */
     struct error failure;
     int lock;
@@ -27,6 +28,9 @@ const char *workspace_data_path(struct arena *arena, const char *name);
 bool workspace_open(struct workspace *workspace, struct arena *arena, const char *work_folder,
                     size_t jobs, struct error *error);
 void workspace_close(struct workspace *workspace);
+
+/* A path in the work folder. Users may name any folder as that, so each of ours says "fprepro". */
+const char *workspace_own_path(const struct workspace *workspace, const char *name);
 
 /* Whether no other run uses the work folder. If so, none can start until this one closes. */
 bool workspace_take_sole_use(struct workspace *workspace);

@@ -23,19 +23,26 @@ struct toolchain {
     const struct compiler *linker; /* where the target links with another compiler, else NULL */
 
     /* From the C compiler. */
-    const char *architecture; /* x86_64, i386, aarch64, arm, riscv64, riscv32, s390x, ppc64le... */
-    const char *system;       /* "linux", "bare-metal" or "other" */
+    struct words strict_flags; /* its family's, for `strict` */
+    const char *architecture;  /* x86_64, i386, aarch64, arm, riscv64, riscv32, s390x, ppc64le... */
+    const char *system;        /* "linux", "bare-metal" or "other" */
     bool big_endian;
     struct words features; /* for boolean expressions: the above, soft-double, thumb1, x87 */
 };
 
 /*
  * Identifies the C compiler, and those of the other `languages` (bit `1 << language`). It is an
- * error if the C compiler is missing, or one that the user named is, or if a family is unknown.
+ * error if the C compiler is missing, or if a compiler that the user named is broken or unknown.
  */
 bool toolchain_open(struct workspace *workspace, const struct suite *suite,
                     const struct target *target, unsigned languages, struct toolchain *toolchain,
                     struct error *error);
+
+/* Its family and major version: "gcc-12". */
+const char *compiler_label(struct arena *arena, const struct compiler *compiler);
+
+/* The compiler that links C. */
+const struct compiler *toolchain_linker(const struct toolchain *toolchain);
 
 /* "; install the Debian package NAME" where the target knows who provides the tool, else "". */
 const char *toolchain_package_hint(struct arena *arena, const struct target *target,

@@ -1,0 +1,64 @@
+#include "toolchain/tool.h"
+
+#include "base/path.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LONGEST_LOG = 6000
+};
+
+struct words tool_search_path(struct arena *arena, const char *variable)
+{
+    struct words folders = {0};
+    const char *value = getenv(variable);
+    char *rest = value && *value ? text_copy(arena, value) : NULL;
+    for (const char *folder; (folder = strsep(&rest, ":"));)
+        words_add(arena, &folders,
+                  *folder == '/' ? folder : path_absolute(arena, *folder ? folder : "."));
+    return folders;
+}
+
+static struct words tool_environment(struct arena *arena, const char *folder)
+{
+    struct words environment =
+        words_copy(arena, WORDS("LC_ALL=C", text_format(arena, "TMPDIR=%s", folder)));
+    struct words variables =
+        WORDS("PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH");
+    ARRAY_EACH (variable, variables) {
+        struct words folders = tool_search_path(arena, *variable);
+        if (folders.count)
+            words_add(arena, &environment,
+                      text_format(arena, "%s=%s", *variable, words_join(arena, folders, ":")));
+    }
+    return environment;
+}
+
+bool tool_run(struct workspace *workspace, struct arena *arena, struct words command,
+              const char *folder, struct process_result *result)
+{
+    struct process process = {
+        .command = command,
+        .environment = tool_environment(arena, folder),
+        .folder = folder,
+        .timeout = workspace->tool_timeout,
+        .separate_errors = true,
+    };
+    if (process_run(arena, workspace->scheduler, &process, result))
+        return true;
+    bool too_large = result->ending == PROCESS_SIGNALLED && result->status == SIGXFSZ;
+    workspace_check_disk_full(workspace,
+                              too_large ? strsignal(SIGXFSZ) : text_string(&result->errors));
+    return false;
+}
+
+const char *tool_log(struct arena *arena, struct words command, const struct process_result *result)
+{
+    const struct text *said = result->errors.length ? &result->errors : &result->output;
+    return text_format(arena, "$ %s\n%s%s %s\n",
+                       text_shorten(arena, words_command(arena, command), LONGEST_LOG / 3),
+                       text_shorten(arena, text_string(said), LONGEST_LOG),
+                       path_name(command.items[0]), process_describe(arena, result));
+}
