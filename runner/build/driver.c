@@ -1,0 +1,217 @@
+#include "build/driver.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "toolchain/flags.h"
+#include "toolchain/tool.h"
+
+#include <elf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static bool is_elf_program(const char *path)
+{
+    struct stat status;
+    char magic[SELFMAG] = "";
+    FILE *file = stat(path, &status) == 0 && status.st_mode & S_IXUSR ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return false;
+    size_t length = fread(magic, 1, sizeof magic, file);
+    fclose(file);
+    return length == sizeof magic && memcmp(magic, ELFMAG, SELFMAG) == 0 &&
+           !strstr(path_name(path), ".so");
+}
+
+static struct digest digest_program(struct builder *builder, const char *path)
+{
+    struct hash hash = hash_begin();
+    hash_add_field(&hash, "contents", cache_file_digest(builder->cache, path)->hex);
+    if (!is_elf_program(path))
+        return hash_end(&hash);
+
+    /* The loader lists the libraries in place of running it. A static program prints its version.
+     */
+    struct arena arena = {0};
+    struct process process = {
+        .command = WORDS(path, "--version"),
+        .environment = WORDS("LD_TRACE_LOADED_OBJECTS=1"),
+        .folder = builder->workspace->scratch_folder,
+        .timeout = builder->workspace->tool_timeout,
+    };
+    struct process_result result;
+    process_run(&arena, builder->workspace->scheduler, &process, &result);
+    const char *cursor = text_string(&result.output);
+    for (char *line; (line = text_next_line(&arena, &cursor));) {
+        char *library = strstr(line, "=> "), *address = strstr(line, " (0x");
+        if (library && address > library) {
+            *address = '\0';
+            hash_add_field(&hash, "library", cache_file_digest(builder->cache, library + 3)->hex);
+        }
+    }
+    arena_free(&arena);
+    return hash_end(&hash);
+}
+
+void driver_hash_program(struct builder *builder, struct hash *hash, const char *path)
+{
+    struct arena arena = {0};
+    struct memo *memo = cache_enter_memo(builder->cache, text_format(&arena, "program %s", path));
+    if (!memo->value)
+        memo->value = text_copy(builder->workspace->arena, digest_program(builder, path).hex);
+    hash_add_field(hash, path, cache_leave_memo(builder->cache, memo));
+    arena_free(&arena);
+}
+
+static void hash_named_file(struct builder *builder, struct hash *hash, const char *word)
+{
+    const char *path = word[0] == '/' ? word : strchr(word, '/');
+    struct stat status;
+    if (path && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        driver_hash_program(builder, hash, path);
+}
+
+/* gcc and clang indent each command, nvcc puts "#$ " before it. */
+static void read_line(struct builder *builder, struct arena *arena, const char *line,
+                      struct hash *hash, struct dry_run *dry_run)
+{
+    struct workspace *workspace = builder->workspace;
+    bool is_command = line[0] == ' ' || line[0] == '#';
+    if (strstr(line, "-Ofast") && strstr(line, "deprecated"))
+        dry_run->calls_ofast_deprecated = true;
+    if (!is_command && !text_starts_with(line, "Configuration file"))
+        return;
+
+    struct words words = {0};
+    struct error unclosed_quote;
+    words_split(arena, &words, line + strspn(line, "#$ "), &unclosed_quote);
+    ARRAY_EACH (word, words) {
+        if (strstr(*word, path_name(workspace->scratch_folder)))
+            continue; /* a temporary file */
+        hash_add_field(hash, "word", *word);
+        const char *program = word == words.items ? path_find_program(arena, *word) : NULL;
+        hash_named_file(builder, hash, program ? program : *word);
+        words_add(workspace->arena, &dry_run->commands, text_copy(workspace->arena, *word));
+    }
+}
+
+static void hash_environment(struct arena *arena, struct hash *hash)
+{
+    struct words paths = WORDS("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH");
+    ARRAY_EACH (name, paths)
+        hash_add_words(hash, *name, tool_search_path(arena, *name));
+    struct words others = WORDS("COMPILER_PATH", "GCC_EXEC_PREFIX", "LD_RUN_PATH", "LDEMULATION",
+                                "SOURCE_DATE_EPOCH");
+    ARRAY_EACH (name, others) {
+        const char *value = getenv(*name);
+        hash_add_field(hash, *name, value ? value : "");
+    }
+}
+
+static struct words dry_run_command(struct arena *arena, const struct compiler *compiler,
+                                    enum driver_step step, struct words flags)
+{
+    static const char *const names[LANGUAGE_COUNT] = {"c", "c++", "f95", "cu"};
+    enum driver driver = compiler->family->driver;
+    struct words command = words_copy(arena, compiler->command);
+    words_extend(arena, &command, flags);
+    words_add(arena, &command, driver == DRIVER_NVCC ? "--dryrun" : "-###");
+    if (step == DRIVER_COMPILES)
+        words_extend(arena, &command, WORDS("-c", "-x", names[compiler->language]));
+    words_add(arena, &command,
+              driver == DRIVER_NVCC && step == DRIVER_LINKS ? "none.o" : "/dev/null");
+    return command;
+}
+
+static struct dry_run *ask_driver(struct builder *builder, struct arena *arena,
+                                  const struct compiler *compiler, struct words command)
+{
+    struct workspace *workspace = builder->workspace;
+    struct dry_run *dry_run = ARENA_NEW(workspace->arena, struct dry_run);
+    struct hash hash = hash_begin();
+    hash_add_field(&hash, "version", compiler->version);
+    hash_environment(arena, &hash);
+    ARRAY_EACH (word, command) {
+        const char *program = word < command.items + compiler->command.count && **word != '-'
+                                  ? path_find_program(arena, *word)
+                                  : NULL;
+        hash_named_file(builder, &hash, program ? program : *word);
+    }
+
+    const char *folder = workspace_new_folder(workspace, arena);
+    if (folder && compiler->family->driver != DRIVER_OTHER) {
+        struct process_result result;
+        tool_run(workspace, arena, command, folder, &result);
+        const char *cursor = text_string(&result.errors);
+        for (const char *line; (line = text_next_line(arena, &cursor));)
+            read_line(builder, arena, line, &hash, dry_run);
+    }
+    if (folder)
+        file_remove(folder);
+    dry_run->fingerprint = hash_end(&hash);
+    return dry_run;
+}
+
+const struct dry_run *driver_dry_run(struct builder *builder, const struct compiler *compiler,
+                                     enum driver_step step, struct words flags)
+{
+    struct arena arena = {0};
+    struct words command = dry_run_command(&arena, compiler, step, flags_for_code(&arena, flags));
+    struct memo *memo = cache_enter_memo(builder->cache, words_command(&arena, command));
+    if (!memo->value)
+        memo->value = ask_driver(builder, &arena, compiler, command);
+    arena_free(&arena);
+    return cache_leave_memo(builder->cache, memo);
+}
+
+const char *driver_find_program(struct builder *builder, const struct compiler *compiler,
+                                const char *name)
+{
+    struct workspace *workspace = builder->workspace;
+    struct arena arena = {0};
+    struct words command = words_copy(&arena, compiler->command);
+    words_extend(&arena, &command, compiler->cflags);
+    words_add(&arena, &command, text_format(&arena, "-print-prog-name=%s", name));
+
+    struct memo *memo = cache_enter_memo(builder->cache, words_command(&arena, command));
+    if (!memo->value) {
+        struct process_result result;
+        bool answered = compiler->family->driver != DRIVER_OTHER &&
+                        tool_run(workspace, &arena, command, workspace->scratch_folder, &result);
+        const char *path = path_find_program(
+            &arena, answered ? text_trim(&arena, text_string(&result.output)) : name);
+        memo->value = text_copy(workspace->arena, path ? path : "");
+    }
+    const char *path = cache_leave_memo(builder->cache, memo);
+    arena_free(&arena);
+    return *path ? path : NULL;
+}
+
+void driver_hash_linker(struct builder *builder, struct hash *hash, const struct compiler *linker,
+                        struct words flags)
+{
+    hash_add_field(hash, "driver",
+                   driver_dry_run(builder, linker, DRIVER_LINKS, flags)->fingerprint.hex);
+    if (linker->family->driver != DRIVER_GCC)
+        return;
+
+    /* gcc names neither the linker that it will start nor the link-time optimiser. */
+    struct arena arena = {0};
+    const char *choice = words_find_prefix(flags, "-fuse-ld=");
+    struct words names =
+        WORDS(choice ? text_format(&arena, "ld.%s", strchr(choice, '=') + 1) : "ld");
+    if (words_find_prefix(flags, "-flto"))
+        words_add(&arena, &names, "lto1");
+    ARRAY_EACH (name, names) {
+        const char *path = driver_find_program(builder, linker, *name);
+        if (path)
+            driver_hash_program(builder, hash, path);
+    }
+    arena_free(&arena);
+}
+
+const char *build_find_tool(struct builder *builder, const char *name)
+{
+    return driver_find_program(builder, toolchain_linker(builder->toolchain), name);
+}

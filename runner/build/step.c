@@ -1,0 +1,92 @@
+#include "build/step.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "toolchain/tool.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const char STOPPED[] = "the run was stopped\n";
+
+void step_begin(struct step *step, struct builder *builder, struct arena *arena, const char *kind)
+{
+    *step = (struct step){.builder = builder, .arena = arena, .key = hash_begin()};
+    hash_add_field(&step->key, "fprepro " FPREPRO_VERSION, kind);
+}
+
+bool step_fetch(struct step *step)
+{
+    struct workspace *workspace = step->builder->workspace;
+    step->finished_key = (struct cache_key){hash_end(&step->key), step->searched};
+    if (!workspace_stopped(workspace)) {
+        if (cache_fetch(step->builder->cache, step->arena, &step->finished_key, &step->product))
+            return true;
+        step->folder = workspace_new_folder(workspace, &step->scratch);
+    }
+    if (!step->folder)
+        step->log = STOPPED;
+    return !step->folder;
+}
+
+bool step_run(struct step *step, struct words command, const char *file,
+              struct process_result *result)
+{
+    struct arena *scratch = &step->scratch;
+    struct process_result unwanted;
+    result = result ? result : &unwanted;
+    bool succeeded = tool_run(step->builder->workspace, scratch, command, step->folder, result);
+    step->product.seconds += result->seconds;
+
+    struct stat status;
+    bool wrote = stat(path_join(scratch, step->folder, file), &status) == 0 && status.st_size > 0;
+    if (succeeded && !wrote)
+        workspace_check_disk_full(step->builder->workspace, "");
+    step->log = succeeded && wrote
+                    ? NULL
+                    : text_format(step->arena, "%s%s", tool_log(scratch, command, result),
+                                  succeeded ? "but it wrote no output file\n" : "");
+    return !step->log;
+}
+
+void step_keep(struct step *step, const char *file)
+{
+    struct artifact artifact = {.path = path_join(&step->scratch, step->folder, file)};
+    ARRAY_PUSH(step->arena, step->product.files, artifact);
+}
+
+bool step_end(struct step *step)
+{
+    if (step->folder) {
+        /* After an interrupt, a tool that was asked about the key may not have answered. */
+        step->product.inputs_unknown |= workspace_stopped(step->builder->workspace);
+        if (!step->log &&
+            !cache_store(step->builder->cache, step->arena, &step->finished_key, &step->product))
+            step->log = STOPPED;
+        file_remove(step->folder);
+    }
+    arena_free(&step->scratch);
+    return !step->log;
+}
+
+bool step_end_with(struct step *step, struct artifact *artifact)
+{
+    bool made = step_end(step);
+    *artifact = made ? step->product.files.items[0] : (struct artifact){.log = step->log};
+    return made;
+}
+
+const char *build_store_text(struct builder *builder, struct arena *arena, const char *name,
+                             const char *text)
+{
+    const char *folder = workspace_new_folder(builder->workspace, arena);
+    if (!folder)
+        return NULL;
+    struct artifact file = {.path = path_join(arena, folder, name)};
+    struct error error;
+    bool stored = file_write(file.path, text, strlen(text), &error)
+                      ? cache_store_file(builder->cache, arena, &file)
+                      : workspace_fail(builder->workspace, &error);
+    file_remove(folder);
+    return stored ? file.path : NULL;
+}

@@ -1,0 +1,40 @@
+/* One cached use of the tools: fetch its product, or make it in a fresh folder and store it. */
+#ifndef BUILD_STEP_H
+#define BUILD_STEP_H
+
+#include "base/process.h"
+#include "build/cache.h"
+
+struct step {
+    struct builder *builder;
+    struct arena *arena; /* the caller's: the product's files and the log end up here */
+    struct arena scratch;
+    struct hash key;
+    struct words searched; /* as in a cache_key */
+
+    const char *folder;
+    struct product product;
+    const char *log;
+    struct cache_key finished_key;
+};
+
+/* Begin; add to the key; unless step_fetch() finds it, run tools and name their files; end. */
+void step_begin(struct step *step, struct builder *builder, struct arena *arena, const char *kind);
+
+/* Returns whether there is no more to do: it was found, or the workspace has failed. */
+bool step_fetch(struct step *step);
+
+/* Runs a tool that must write `file` in the step's folder. `result` may be NULL. */
+bool step_run(struct step *step, struct words command, const char *file,
+              struct process_result *result);
+
+/* Makes that file part of the product. */
+void step_keep(struct step *step, const char *file);
+
+/* Stores the product, unless there is a log. Returns whether the product is there. */
+bool step_end(struct step *step);
+
+/* The same, for a product of one file. */
+bool step_end_with(struct step *step, struct artifact *artifact);
+
+#endif
