@@ -2,6 +2,7 @@
 #ifndef PLAN_PLAN_H
 #define PLAN_PLAN_H
 
+#include "base/hash.h"
 #include "plan/settings.h"
 
 struct cell {
@@ -28,9 +29,10 @@ struct section {
 
 struct plan {
     ARRAY(struct section) sections;
-    size_t selected;   /* cells */
-    size_t discovered; /* cells, before the filters and the shard */
-    size_t unsharded;  /* cells, after the filters, in all shards together */
+    size_t selected;          /* cells */
+    size_t discovered;        /* cells, before the filters and the shard */
+    size_t unsharded;         /* cells, after the filters, in all shards together */
+    struct digest cell_names; /* of those */
 };
 
 /* A plan with no cell is no error here. */

@@ -1,0 +1,36 @@
+/* The command that reruns one cell. */
+#include "plan/plan.h"
+
+#include "base/path.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static const char *name_of_self(struct arena *arena)
+{
+    const char *self = path_of_self(arena), *found = path_find_program(arena, "fprepro");
+    char resolved[PATH_MAX];
+    return found && realpath(found, resolved) && text_equal(resolved, self) ? "fprepro" : self;
+}
+
+const char *plan_command(struct arena *arena, const struct settings *settings,
+                         const struct section *section, const struct test *test,
+                         const struct variant *variant, const char *command)
+{
+    struct words words = {0};
+    const char *const *bounds = settings->default_tolerance.bound;
+    if (bounds[FPCMP_REL])
+        words_add(arena, &words, text_format(arena, "FP_TOLERANCE=%s", bounds[FPCMP_REL]));
+    if (bounds[FPCMP_ABS])
+        words_add(arena, &words, text_format(arena, "FP_ABSTOLERANCE=%s", bounds[FPCMP_ABS]));
+
+    words_extend(arena, &words, WORDS(name_of_self(arena), command));
+    if (section->suite->path)
+        words_extend(arena, &words, WORDS(section->suite->path, "--test", test->name));
+    else
+        words_add(arena, &words, test->sources.items[0]);
+    words_extend(arena, &words, WORDS("--variant", variant->name));
+    words_extend(arena, &words, section->target_options);
+    words_extend(arena, &words, settings->rerun_options);
+    return words_command(arena, words);
+}

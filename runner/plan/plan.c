@@ -1,0 +1,223 @@
+#include "plan/plan.h"
+
+#include "base/table.h"
+#include "plan/paths.h"
+#include "plan/targets.h"
+
+#include <regex.h>
+#include <string.h>
+
+struct filter {
+    bool is_set;
+    regex_t regex;
+};
+
+struct planner {
+    struct arena *arena;
+    const struct settings *settings;
+    struct plan *plan;
+    struct filter keep, drop;
+    const struct variant *custom;
+    struct table shards; /* suite and test name to the test's shard, the same on every target */
+    long tests_sharded;
+    struct hash cell_names;
+};
+
+/* lit's filters are Python's regexes. These are the two spellings in common use that POSIX lacks.
+ */
+static const char *as_posix(struct arena *arena, const char *pattern)
+{
+    struct text text = {.arena = arena};
+    for (const char *at = pattern; *at;) {
+        bool digit = text_starts_with(at, "\\d"), group = text_starts_with(at, "(?:");
+        size_t length = group ? 3 : at[0] == '\\' && at[1] ? 2 : 1;
+        if (digit || group)
+            text_append(&text, digit ? "[0-9]" : "(");
+        else
+            text_append_bytes(&text, at, length);
+        at += length;
+    }
+    return text_string(&text);
+}
+
+static bool filter_open(struct arena *arena, struct filter *filter, const char *option,
+                        const char *pattern, struct error *error)
+{
+    if (!pattern)
+        return true;
+    int problem =
+        regcomp(&filter->regex, as_posix(arena, pattern), REG_EXTENDED | REG_ICASE | REG_NOSUB);
+    filter->is_set = !problem;
+    if (problem) {
+        char cause[200];
+        regerror(problem, &filter->regex, cause, sizeof cause);
+        return error_set(error, "%s '%s' is not a regular expression: %s", option, pattern, cause);
+    }
+    return true;
+}
+
+static bool filter_finds(const struct filter *filter, const char *name)
+{
+    return filter->is_set && regexec(&filter->regex, name, 0, NULL, 0) == 0;
+}
+
+static void filter_close(struct filter *filter)
+{
+    if (filter->is_set)
+        regfree(&filter->regex);
+}
+
+static bool check_names(struct arena *arena, const char *option, struct words asked,
+                        struct words known, struct error *error)
+{
+    ARRAY_EACH (name, asked) {
+        if (words_contain(known, *name))
+            continue;
+        const char *nearest = words_nearest(known, *name);
+        return error_set(
+            error, "--%s %s: there is no such %s%s", option, *name, option,
+            nearest ? text_format(arena, "; did you mean %s?", nearest)
+                    : text_format(arena, "; choose from: %s",
+                                  text_shorten(arena, words_join(arena, known, ", "), 800)));
+    }
+    return true;
+}
+
+static bool check_selection(struct planner *planner, const struct suites *suites,
+                            struct error *error)
+{
+    struct arena *arena = planner->arena;
+    struct words variants = words_copy(arena, WORDS("all")), tests = {0};
+    if (planner->custom)
+        words_add(arena, &variants, planner->custom->name);
+    ARRAY_EACH (suite, *suites) {
+        ARRAY_EACH (variant, suite->variants)
+            words_add_new(arena, &variants, variant->name);
+        ARRAY_EACH (test, suite->tests)
+            words_add(arena, &tests, test->name);
+    }
+    return check_names(arena, "variant", planner->settings->variants, variants, error) &&
+           check_names(arena, "test", planner->settings->tests, tests, error);
+}
+
+/* `test` may be NULL: whether the command selects the variant for tests in general. */
+static bool is_wanted(const struct planner *planner, const struct variant *variant,
+                      const struct test *test)
+{
+    struct words asked = planner->settings->variants;
+    if (text_equal(variant->name, "strict"))
+        return true;
+    if (test && test->variants.count && !words_contain(test->variants, variant->name))
+        return false;
+    if (variant == planner->custom)
+        return true;
+    if (asked.count || planner->custom)
+        return words_contain(asked, variant->name) || words_contain(asked, "all");
+    return !variant->on_request || (test && words_contain(test->named_variants, variant->name));
+}
+
+static void add_variant(struct planner *planner, struct section *section,
+                        const struct variant *variant)
+{
+    bool wanted = is_wanted(planner, variant, NULL);
+    ARRAY_EACH (test, section->suite->tests)
+        wanted = wanted || is_wanted(planner, variant, test);
+    if (wanted)
+        ARRAY_PUSH(planner->arena, section->variants, variant);
+}
+
+static bool is_in_shard(struct planner *planner, const struct suite *suite, const struct test *test)
+{
+    const struct settings *settings = planner->settings;
+    if (!settings->num_shards)
+        return true;
+    const char *key = text_format(planner->arena, "%s :: %s", suite->name, test->name);
+    long *shard = table_get(&planner->shards, key);
+    if (!shard) {
+        shard = ARENA_NEW(planner->arena, long);
+        *shard = planner->tests_sharded++ % settings->num_shards + 1;
+        table_put(planner->arena, &planner->shards, key, shard);
+    }
+    return !settings->run_shard || *shard == settings->run_shard;
+}
+
+static void add_task(struct planner *planner, struct section *section, const struct test *test)
+{
+    struct words named = planner->settings->tests;
+    struct task task = {.test = test};
+    size_t selected = 0;
+    ARRAY_EACH (variant, section->variants) {
+        if (!is_wanted(planner, *variant, test))
+            continue;
+        struct cell cell = {.variant = *variant};
+        cell.name = text_format(planner->arena, "%s :: %s/%s/%s", section->suite->name,
+                                section->target.name, test->name, cell.variant->name);
+        cell.selected = (!named.count || words_contain(named, test->name)) &&
+                        (!planner->keep.is_set || filter_finds(&planner->keep, cell.name)) &&
+                        !filter_finds(&planner->drop, cell.name);
+        planner->plan->discovered++;
+        selected += cell.selected;
+        if (cell.selected)
+            hash_add_field(&planner->cell_names, "cell", cell.name);
+        if (cell.selected || variant == section->variants.items)
+            ARRAY_PUSH(planner->arena, task.cells, cell);
+    }
+
+    planner->plan->unsharded += selected;
+    if (selected && is_in_shard(planner, section->suite, test)) {
+        planner->plan->selected += selected;
+        ARRAY_PUSH(planner->arena, section->tasks, task);
+    }
+}
+
+static bool add_sections(struct planner *planner, struct error *error)
+{
+    struct suites suites = {0};
+    if (!paths_load(planner->arena, planner->settings, &suites, error) ||
+        !check_selection(planner, &suites, error))
+        return false;
+    ARRAY_EACH (suite, suites)
+        if (!targets_add_sections(planner->arena, planner->settings, suite, planner->plan, error))
+            return false;
+
+    ARRAY_EACH (section, planner->plan->sections) {
+        ARRAY_EACH (variant, section->suite->variants)
+            add_variant(planner, section, variant);
+        if (planner->custom)
+            add_variant(planner, section, planner->custom);
+        ARRAY_EACH (test, section->suite->tests)
+            add_task(planner, section, test);
+    }
+    return true;
+}
+
+bool plan_make(struct arena *arena, const struct settings *settings, struct plan *plan,
+               struct error *error)
+{
+    *plan = (struct plan){0};
+    struct planner planner = {
+        .arena = arena, .settings = settings, .plan = plan, .cell_names = hash_begin()};
+    if (settings->has_custom) {
+        struct variant *custom = ARENA_NEW(arena, struct variant);
+        *custom = (struct variant){
+            .name = "custom", .flags = settings->custom_flags, .expect = EXPECT_TOLERANCE};
+        planner.custom = custom;
+    }
+
+    bool planned = filter_open(arena, &planner.keep, "--filter", settings->filter, error) &&
+                   filter_open(arena, &planner.drop, "--filter-out", settings->filter_out, error) &&
+                   add_sections(&planner, error);
+    plan->cell_names = hash_end(&planner.cell_names);
+    filter_close(&planner.keep);
+    filter_close(&planner.drop);
+    return planned;
+}
+
+struct tolerance plan_tolerance(const struct settings *settings, const struct test *test,
+                                const char *variant, const char *output)
+{
+    if (tolerance_is_set(&settings->tolerance))
+        return settings->tolerance;
+    return test->tolerances.count ? test_tolerance(test, variant, output)
+                                  : settings->default_tolerance;
+}
