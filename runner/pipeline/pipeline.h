@@ -21,7 +21,14 @@ struct pipeline {
     struct workspace workspace;
     struct cache *cache;
     struct words notes;     /* things to say once */
+    bool tolerates_spoiled; /* for `doctor`: a spoiled strict is no error, and must not be used */
     bool compiler_unusable; /* an error came from a compiler that cannot build anything */
+};
+
+/* What settles a cell without running it. There is none where `reason` is NULL. */
+struct obstacle {
+    enum code code;
+    const char *reason, *message;
 };
 
 /* One variant under one compiler. */
@@ -39,9 +46,11 @@ struct station {
     struct pipeline *pipeline;
     const struct section *section;
     struct site site;
-    unsigned languages;           /* those in use that have a compiler: bit `1 << language` */
+    unsigned languages; /* those in use that have a compiler: bit `1 << language` */
+    unsigned extra_languages;
+    const char *spoiled;          /* what spoils strict, where the pipeline tolerates that */
     struct variant_setup *setups; /* see station_setup() */
-    struct table spoiled_tests;   /* test name to what spoils its strict build */
+    struct table obstacles;       /* test name to the obstacle that its own flags make */
 };
 
 /* A cell of a task, ready to run or settled without running. */
@@ -69,6 +78,12 @@ void pipeline_close(struct pipeline *pipeline);
  */
 bool station_open(struct pipeline *pipeline, const struct section *section,
                   unsigned extra_languages, struct station *station, struct error *error);
+
+/* The two halves of station_open(). The first touches no device, and needs no closing. */
+bool station_identify(struct pipeline *pipeline, const struct section *section,
+                      unsigned extra_languages, struct station *station, struct error *error);
+bool station_connect(struct station *station, struct error *error);
+
 void station_close(struct station *station);
 
 /* `variant` is one of the section's, and `language` one of the station's. */
@@ -82,6 +97,9 @@ const struct variant_setup *station_setup(const struct station *station,
 struct recipe station_recipe(const struct station *station, struct arena *arena,
                              const struct test *test,
                              const struct words variant_flags[LANGUAGE_COUNT]);
+
+/* Whether its digests are kept in a reference file. */
+bool test_has_reference(const struct test *test);
 
 /* Everything in `prepared` lives in `arena`. */
 void station_prepare(struct station *station, struct arena *arena, const struct task *task,
@@ -103,6 +121,10 @@ typedef void pipeline_listener(void *context, const struct result *result);
  */
 bool pipeline_run(struct pipeline *pipeline, pipeline_listener *listener, void *context,
                   struct results *results, struct error *error);
+
+/* A cell's result before it has run: SKIPPED. */
+struct result pipeline_blank_result(const struct section *section, const struct test *test,
+                                    const struct cell *cell);
 
 /* `results` as pipeline_run() starts them, with every selected cell SKIPPED. */
 void pipeline_blank_results(struct arena *arena, const struct settings *settings,

@@ -1,0 +1,24 @@
+/*
+ * A spoiled strict is never a baseline. What spoils it for every test is an error; what spoils it
+ * for one test is an obstacle to that test alone.
+ */
+#ifndef PIPELINE_BASELINE_H
+#define PIPELINE_BASELINE_H
+
+#include "pipeline/pipeline.h"
+
+/* Before any probe: looks at the flags of the target, of strict and of each test. */
+bool baseline_check_flags(struct station *station, struct error *error);
+
+/* After the probes: looks at what strict really does, and at what a wrapper adds to it. */
+bool baseline_check_probes(struct station *station, struct error *error);
+
+/* What a build does that strict must not, fusing included; or NULL. */
+const char *baseline_liberties(struct arena *arena, const struct behaviour *behaviour);
+
+struct obstacle baseline_spoiled_by_test(struct arena *arena, const struct test *test,
+                                         struct words flags, const char *effect);
+void baseline_add_obstacle(struct station *station, const struct test *test,
+                           struct obstacle obstacle);
+
+#endif

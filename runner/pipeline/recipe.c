@@ -1,0 +1,131 @@
+#include "pipeline/recipe.h"
+
+#include "toolchain/flags.h"
+
+static enum language source_language(const char *source)
+{
+    enum language language = language_of(source);
+    return language == LANGUAGE_COUNT ? LANGUAGE_C : language;
+}
+
+unsigned test_languages(const struct test *test)
+{
+    unsigned languages = 0;
+    ARRAY_EACH (source, test->sources)
+        languages |= 1u << source_language(*source);
+    return languages;
+}
+
+enum language test_link_language(const struct test *test)
+{
+    /* Each language's driver can link those before it. */
+    unsigned languages = test_languages(test);
+    enum language language = LANGUAGE_CUDA;
+    while (language > LANGUAGE_C && !(languages & 1u << language))
+        language--;
+    return language;
+}
+
+struct words recipe_test_flags(const struct station *station, struct arena *arena,
+                               const struct test *test, enum language language)
+{
+    struct words flags = flags_resolve_paths(arena, test->cflags, test->folder);
+    if (test->openmp_threads)
+        words_extend(arena, &flags, station->site.toolchain.compilers[language].family->openmp);
+    if (test->reference_output && station->site.size != SIZE_LARGE)
+        words_add(arena, &flags, "-DSMALL_PROBLEM_SIZE");
+    return flags;
+}
+
+/* All but the target's, which a link adds by itself. The variant's come last, so that they win. */
+static struct words own_flags(const struct station *station, struct arena *arena,
+                              const struct compiler *compiler, struct words test_flags,
+                              struct words variant_flags)
+{
+    const struct site *site = &station->site;
+    struct words flags = words_copy(arena, test_flags);
+    words_extend(arena, &flags, variant_flags);
+    if (text_equal(site->toolchain.architecture, "x86_64") && site->platform.has_fma &&
+        !flags_choose_cpu(compiler->cflags) && !flags_choose_cpu(flags))
+        words_extend(arena, &flags, compiler->family->fma);
+    return flags;
+}
+
+static struct words compile_flags(struct arena *arena, const struct compiler *compiler,
+                                  struct words own)
+{
+    struct words flags = words_copy(arena, compiler->cflags);
+    words_extend(arena, &flags, own);
+    return flags;
+}
+
+static bool links_with_another(const struct station *station, enum language language)
+{
+    return language == LANGUAGE_C && station->site.toolchain.linker;
+}
+
+struct probe recipe_probe(const struct station *station, struct arena *arena,
+                          enum language language, struct words test_flags,
+                          struct words variant_flags)
+{
+    const struct compiler *compiler = &station->site.toolchain.compilers[language];
+    struct words own = own_flags(station, arena, compiler, test_flags, variant_flags);
+    return (struct probe){
+        .compiler = compiler,
+        .flags = compile_flags(arena, compiler, own),
+        .link_flags = links_with_another(station, language) ? flags_for_libraries(arena, own) : own,
+    };
+}
+
+static struct words link_flags(const struct station *station, struct arena *arena,
+                               const struct test *test, struct words own)
+{
+    enum language language = test_link_language(test);
+    bool takes_all = test->kind == TEST_PROGRAM && !links_with_another(station, language);
+    struct words flags = takes_all ? words_copy(arena, own) : flags_for_libraries(arena, own);
+    words_extend(arena, &flags, flags_resolve_paths(arena, test->ldflags, test->folder));
+    if (language == LANGUAGE_FORTRAN && test_languages(test) & 1u << LANGUAGE_CXX)
+        words_add(arena, &flags, "-lstdc++");
+    return flags;
+}
+
+struct recipe station_recipe(const struct station *station, struct arena *arena,
+                             const struct test *test,
+                             const struct words variant_flags[LANGUAGE_COUNT])
+{
+    const struct toolchain *toolchain = &station->site.toolchain;
+    struct words flags[LANGUAGE_COUNT] = {{0}};
+    struct recipe recipe = {0};
+
+    for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
+        if (!(test_languages(test) & 1u << language))
+            continue;
+        const struct compiler *compiler = &toolchain->compilers[language];
+        struct words own =
+            own_flags(station, arena, compiler, recipe_test_flags(station, arena, test, language),
+                      variant_flags[language]);
+        if (language == test_link_language(test)) {
+            recipe.linker = links_with_another(station, language) ? toolchain->linker : compiler;
+            recipe.link_flags = link_flags(station, arena, test, own);
+        }
+
+        flags[language] = compile_flags(arena, compiler, own);
+        if (test->kind != TEST_KERNEL)
+            continue;
+        if (language == LANGUAGE_CXX)
+            words_extend(arena, &flags[language], compiler->family->isolate);
+        if (language == LANGUAGE_FORTRAN)
+            *ARRAY_ADD(arena, recipe.units) = (struct unit){
+                compiler, workspace_data_path(arena, "harness/fpkernel.f90"), flags[language]};
+        else
+            words_add(arena, &flags[language],
+                      text_format(arena, "-I%s", workspace_data_path(arena, "harness")));
+    }
+
+    ARRAY_EACH (source, test->sources) {
+        enum language language = source_language(*source);
+        *ARRAY_ADD(arena, recipe.units) =
+            (struct unit){&toolchain->compilers[language], *source, flags[language]};
+    }
+    return recipe;
+}
