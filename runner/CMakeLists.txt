@@ -28,7 +28,7 @@ endif()
 # In the build tree the data are links to the sources.
 set(build_data ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${data_from_bin})
 file(MAKE_DIRECTORY ${build_data})
-foreach(folder runner/builtin runner/harness fpcmp kernels reference)
+foreach(folder runner/builtin runner/harness runner/report/page fpcmp kernels reference)
   get_filename_component(name ${folder} NAME)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${build_data}/${name} SYMBOLIC)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder} DESTINATION ${data}

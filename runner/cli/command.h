@@ -75,6 +75,9 @@ extern const struct command command_bless;
 
 extern const struct command command_init;
 
+extern const struct command command_compare;
+extern const struct command command_merge;
+extern const struct command command_report;
 extern const struct command command_lit_config;
 extern const struct command command_clean;
 extern const struct command command_help;

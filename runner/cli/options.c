@@ -129,6 +129,11 @@ const struct option options[] = {
     {"output", 'o', "FILE", OPTION_TEXT, FIELD(output), .commands = "explain",
      .help = "write the explanations as JSON"},
 
+    {"target", 0, "NAME", OPTION_COMMAS, SETTING(targets), .commands = "compare",
+     .help = "only this target; given twice, the old file's and then the new file's"},
+
+    {"quiet", 'q', NULL, OPTION_SWITCH, FIELD(console.quiet), .commands = "merge",
+     .help = "show only the names of the cells that fail"},
     {"output", 'o', "FILE", OPTION_TEXT, FIELD(output), .commands = "merge",
      .help = "the result file to write"},
 

@@ -64,17 +64,22 @@ static void draw_bar(struct console *console, struct text *text)
     console->bar_drawn = true;
 }
 
-void console_begin(struct console *console, FILE *stream, const struct console_options *options,
-                   size_t selected, size_t discovered, long workers)
+void console_open(struct console *console, FILE *stream, const struct console_options *options)
 {
     *console = (struct console){
         .stream = stream,
         .options = *options,
         .colour = colour_is_wanted(stream),
         .has_bar = colour_is_terminal(stream) && !options->quiet && !options->no_progress_bar,
-        .selected = selected,
         .started = scheduler_now(),
     };
+}
+
+void console_begin(struct console *console, FILE *stream, const struct console_options *options,
+                   size_t selected, size_t discovered, long workers)
+{
+    console_open(console, stream, options);
+    console->selected = selected;
     if (options->quiet)
         return;
 

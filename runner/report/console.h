@@ -35,6 +35,9 @@ struct console {
 void console_begin(struct console *console, FILE *stream, const struct console_options *options,
                    size_t selected, size_t discovered, long workers);
 
+/* In place of console_begin(), where only the summary is wanted. */
+void console_open(struct console *console, FILE *stream, const struct console_options *options);
+
 /* Returns false once a write has failed: a closed pipe or a full disk. */
 bool console_show(struct console *console, const struct result *result);
 

@@ -26,6 +26,14 @@ json_t *report_json_number(double number)
     return json_real(isfinite(number) ? number : DBL_MAX);
 }
 
+json_t *report_json_exec_times(const struct result *cell)
+{
+    json_t *samples = json_array();
+    ARRAY_EACH (sample, cell->metrics.exec_times)
+        json_array_append_new(samples, report_json_number(*sample));
+    return samples;
+}
+
 json_t *report_json_target(const struct target_facts *facts)
 {
     json_t *object = json_object();

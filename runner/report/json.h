@@ -13,6 +13,7 @@ json_t *report_json_words(struct words words);
 /* JSON has no infinity, so the largest double stands for it, and for a NaN. */
 json_t *report_json_number(double number);
 
+json_t *report_json_exec_times(const struct result *cell);
 json_t *report_json_target(const struct target_facts *facts);
 
 /* Appends `value` and releases it. `flags` are jansson's. */

@@ -43,6 +43,9 @@ struct results_file {
 bool results_read(struct arena *arena, const char *path, struct results *results,
                   struct error *error);
 
+/* One for each path, or NULL. */
+struct results_file *results_read_all(struct arena *arena, struct words paths, struct error *error);
+
 bool results_write_json(const struct results *results, const char *path, struct error *error);
 bool results_write_xunit(const struct results *results, const char *path, struct error *error);
 

@@ -314,3 +314,14 @@ bool results_read(struct arena *arena, const char *path, struct results *results
     json_decref(root);
     return !reader.failed;
 }
+
+struct results_file *results_read_all(struct arena *arena, struct words paths, struct error *error)
+{
+    struct results_file *files = ARENA_NEW_ARRAY(arena, struct results_file, paths.count);
+    for (size_t i = 0; i < paths.count; i++) {
+        files[i].path = paths.items[i];
+        if (!results_read(arena, files[i].path, &files[i].results, error))
+            return NULL;
+    }
+    return files;
+}

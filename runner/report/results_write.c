@@ -54,12 +54,8 @@ static json_t *cell_to_json(const struct result *cell)
     json_object_set_new(object, "metrics", metrics_to_json(cell));
 
     /* Beside "metrics", where lit's consumers expect nothing but numbers. */
-    if (cell->metrics.exec_times.count > 1) {
-        json_t *samples = json_array();
-        ARRAY_EACH (sample, cell->metrics.exec_times)
-            json_array_append_new(samples, report_json_number(*sample));
-        json_object_set_new(object, "exec_times", samples);
-    }
+    if (cell->metrics.exec_times.count > 1)
+        json_object_set_new(object, "exec_times", report_json_exec_times(cell));
     return object;
 }
 

@@ -1,0 +1,69 @@
+// Builds elements and words. Strings always become text nodes or attribute values, never markup.
+
+const byId = id => document.getElementById(id);
+
+// A child may be a node, a string, an array of children, or something false, which is left out.
+function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity))
+    if (child)
+      node.append(child);
+  return node;
+}
+
+function decorate(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function")
+      node.addEventListener(name, value);
+    else if (value !== false)
+      node.setAttribute(name, value);
+  }
+  return fill(node, children);
+}
+
+function element(tag, attributes, ...children) {
+  return decorate(document.createElement(tag), attributes, children);
+}
+
+function shape(tag, attributes, ...children) {
+  return decorate(document.createElementNS(byId("blank-svg").namespaceURI, tag), attributes, children);
+}
+
+// The first `limit` items, and a button for the rest.
+function shortList(items, limit, render) {
+  const more = element("button", {class: "more", click: () => {
+    for (const item of items.slice(limit))
+      more.before(render(item));
+    more.remove();
+  }}, `Show ${number(items.length - limit)} more`);
+  return [items.slice(0, limit).map(render), items.length > limit && more];
+}
+
+function table(className, headings, rows) {
+  return element("table", {class: className},
+    element("thead", {}, element("tr", {}, headings.map(text => element("th", {scope: "col"}, text)))),
+    element("tbody", {}, rows.map(([first, ...rest]) => element("tr", {},
+      element("th", {scope: "row"}, first), rest.map(field => element("td", {}, field))))));
+}
+
+function toneOf(code) {
+  return FAILING.has(code) || code === "VANISHED" ? "bad"
+    : code === "PASS" ? "good" : code === "XFAIL" ? "known" : "idle";
+}
+
+const badge = code => element("span", {class: `badge ${toneOf(code)}`}, code);
+const number = value => value.toLocaleString("en-US");
+const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+function errorText(error, digits = 1) {
+  return error === 0 ? "0" : error === Infinity ? "inf" : error.toExponential(digits);
+}
+
+function timeText(seconds, digits = 3) {
+  const [scale, unit] = seconds < 1e-3 ? [1e6, "µs"] : seconds < 1 ? [1e3, "ms"] : [1, "s"];
+  return `${Number((seconds * scale).toPrecision(digits))} ${unit}`;
+}
+
+function nightText(night) {
+  return night.started?.replace(/T(\d\d:\d\d).*/, " $1") ?? night.file;
+}
