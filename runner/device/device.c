@@ -12,6 +12,7 @@ static const char PLACEHOLDER[] = "{exe}";
 static const struct device_operations *const KINDS[DEVICE_KINDS] = {
     [DEVICE_LOCAL] = &DEVICE_LOCAL_OPERATIONS,
     [DEVICE_UNDER] = &DEVICE_LOCAL_OPERATIONS,
+    [DEVICE_SSH] = &DEVICE_SSH_OPERATIONS,
     [DEVICE_COMMAND] = &DEVICE_COMMAND_OPERATIONS,
 };
 

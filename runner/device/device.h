@@ -26,6 +26,10 @@ struct device_job {
     /* Called before the job runs again after a lost link, so that the reader can start afresh. */
     void (*on_retry)(void *context);
 
+    /* On an ssh board only. It finds each file as ../NAME, where ssh_file_name() gives NAME. */
+    struct words arguments;
+    ARRAY(const struct artifact *) files;
+
     /* The outcome. Standard error is apart, in `errors`. A job that the device was lost in, or
      * before, is `lost`. */
     struct process_result result;
@@ -51,7 +55,8 @@ void device_close(struct device *device);
 
 /* The rest is for the kinds of device, and for programs. */
 
-extern const struct device_operations DEVICE_LOCAL_OPERATIONS, DEVICE_COMMAND_OPERATIONS;
+extern const struct device_operations DEVICE_LOCAL_OPERATIONS, DEVICE_COMMAND_OPERATIONS,
+    DEVICE_SSH_OPERATIONS;
 
 /*
  * Fills in device->command from the target's, or from `fallback` where that is empty. Its program,
