@@ -32,6 +32,18 @@ static bool call_slurm(struct arena *arena, struct words command, const char *in
                      text_trim(arena, text_string(&result->errors)));
 }
 
+/* Slurm expands % in the whole path, and has no way to spell a backslash. */
+static const char *name_logs(struct arena *arena, const char *folder)
+{
+    if (strchr(folder, '\\'))
+        return "/dev/null";
+    struct text pattern = {.arena = arena};
+    for (; *folder; folder++)
+        text_append(&pattern, *folder == '%' ? "%%%c" : "%c", *folder);
+    text_append(&pattern, "/%%a.log");
+    return text_string(&pattern);
+}
+
 bool slurm_job_submit(struct arena *arena, struct slurm_job *job, const char *script,
                       struct words options, struct error *error)
 {
@@ -39,9 +51,10 @@ bool slurm_job_submit(struct arena *arena, struct slurm_job *job, const char *sc
     struct words command =
         words_copy(arena, WORDS("sbatch", "--job-name=fprepro", "--export=ALL", "--no-requeue"));
     words_extend(arena, &command, options);
+    const char *logs = name_logs(arena, job->folder);
     words_extend(arena, &command,
-                 WORDS("--parsable", text_format(arena, "--array=0-%zu", job->tasks - 1), "--chdir",
-                       job->folder, "--output=%a.log", "--error=%a.log"));
+                 WORDS("--parsable", text_format(arena, "--array=0-%zu", job->tasks - 1),
+                       "--output", logs, "--error", logs));
 
     struct process_result result;
     if (!call_slurm(arena, command, script, &result, error))

@@ -12,7 +12,7 @@ enum slurm_state {
 
 struct slurm_job {
     size_t tasks;
-    const char *folder; /* where each task starts, and writes TASK.log */
+    const char *folder; /* absolute; each task writes TASK.log there */
     const char *id;     /* once submitted */
 };
 
