@@ -3,70 +3,60 @@
 #include <stdint.h>
 #include <string.h>
 
+enum {
+    WORD = 8,
+    BLOCK_WORDS = 16,
+    NEAR = 64 /* most differences are nearer than this, or absent */
+};
+
 #ifdef FPCMP_X86_64
-#include <emmintrin.h>
+#include <immintrin.h>
 
-enum {
-    BLOCK = 64,
-    MOST_BLOCKS = 63 /* a lane gains up to 4 a block, and holds 255 */
-};
-
-static __m128i newlines_at(const char *bytes)
+__attribute__((target("avx2"))) static size_t count_in_vectors(const char *bytes, size_t count)
 {
-    return _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)bytes), _mm_set1_epi8('\n'));
-}
-
-static size_t count_in_blocks(const char *bytes, size_t blocks)
-{
-    __m128i lanes = _mm_setzero_si128();
-    for (; blocks > 0; blocks--, bytes += BLOCK) {
-        __m128i low = _mm_add_epi8(newlines_at(bytes), newlines_at(bytes + 16));
-        __m128i high = _mm_add_epi8(newlines_at(bytes + 32), newlines_at(bytes + 48));
-        lanes = _mm_sub_epi8(lanes, _mm_add_epi8(low, high));
+    size_t newlines = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        __m256i vector = _mm256_loadu_si256((const __m256i *)bytes + i);
+        int lanes = _mm256_movemask_epi8(_mm256_cmpeq_epi8(vector, _mm256_set1_epi8('\n')));
+        newlines += (size_t)__builtin_popcount((unsigned)lanes);
     }
-    __m128i sums = _mm_sad_epu8(lanes, _mm_setzero_si128());
-    return (size_t)_mm_extract_epi16(sums, 0) + (size_t)_mm_extract_epi16(sums, 4);
+    return newlines;
 }
-#else
-enum {
-    BLOCK = 8,
-    MOST_BLOCKS = 31 /* the sum of all eight lanes must fit in one */
-};
+#endif
 
-static size_t count_in_blocks(const char *bytes, size_t blocks)
+/* Each byte of the sum counts the newlines in its lane, so at most 31 words fit. */
+static size_t count_in_words(const char *bytes, size_t count)
 {
     const uint64_t ones = UINT64_C(0x0101010101010101), low_bits = ones * 0x7f;
     uint64_t lanes = 0;
-    for (; blocks > 0; blocks--, bytes += BLOCK) {
+    for (size_t i = 0; i < count; i++) {
         uint64_t word;
-        memcpy(&word, bytes, sizeof word);
+        memcpy(&word, bytes + i * WORD, WORD);
         word ^= ones * '\n';
         lanes += (~(((word & low_bits) + low_bits) | word) >> 7) & ones;
     }
     return (size_t)((lanes * ones) >> 56);
 }
-#endif
 
 size_t fpcmp_count_newlines(const char *bytes, size_t size)
 {
-    size_t count = 0;
-    while (size >= BLOCK) {
-        size_t blocks = size / BLOCK < MOST_BLOCKS ? size / BLOCK : MOST_BLOCKS;
-        count += count_in_blocks(bytes, blocks);
-        bytes += blocks * BLOCK;
-        size -= blocks * BLOCK;
+    size_t count = 0, done = 0;
+#ifdef FPCMP_X86_64
+    if (__builtin_cpu_supports("avx2")) {
+        count = count_in_vectors(bytes, size / sizeof(__m256i));
+        done = size - size % sizeof(__m256i);
     }
-    for (size_t i = 0; i < size; i++)
-        count += bytes[i] == '\n';
+#endif
+    for (; size - done >= (size_t)WORD * BLOCK_WORDS; done += (size_t)WORD * BLOCK_WORDS)
+        count += count_in_words(bytes + done, BLOCK_WORDS);
+    for (; done < size; done++)
+        count += bytes[done] == '\n';
     return count;
 }
 
 size_t fpcmp_common_prefix(const char *left, const char *right, size_t size)
 {
-    enum {
-        WORD = 8,
-        NEAR = 64 /* most differences are nearer than this, or absent */
-    };
     size_t same = 0;
     while (same + WORD <= size && memcmp(left + same, right + same, WORD) == 0) {
         same += WORD;

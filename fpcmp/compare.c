@@ -15,7 +15,9 @@
 enum {
     /* Under the longest number, so that a longer one is refused even in identical files. */
     SKIP_SIZE = FPCMP_MAX_NUMBER_LENGTH / 2,
-    MAX_PAUSE = 32
+    WORTHWHILE_SKIP = 16, /* bytes */
+    WORTHWHILE_RUN = 4,   /* numbers */
+    MAX_PAUSE = 64
 };
 
 /* A shortcut that keeps gaining nothing is tried less and less often. */
@@ -153,7 +155,7 @@ static void skip_identical(struct comparison *comparison)
         advance(comparison, size);
         skipped += size;
         if (size == 0 || same < room) {
-            backoff_note(&comparison->skip_backoff, skipped > 16);
+            backoff_note(&comparison->skip_backoff, skipped >= WORTHWHILE_SKIP);
             /* Scanning a long stretch with no boundary at every step would take quadratic time. */
             comparison->skip_backoff.remaining += (unsigned)((same - size) / 16);
             return;
@@ -272,11 +274,12 @@ static bool compare_item(struct comparison *comparison)
 
 static void run_vector(struct comparison *comparison)
 {
-    const char *start = comparison->actual.cursor;
+    uint64_t before = comparison->vector.compared;
     fpcmp_vector_run(&comparison->vector, &comparison->tally.limits,
                      &comparison->tally.judge.rounder.powers, &comparison->actual,
                      &comparison->reference);
-    backoff_note(&comparison->vector_backoff, comparison->actual.cursor != start);
+    backoff_note(&comparison->vector_backoff,
+                 comparison->vector.compared - before >= WORTHWHILE_RUN);
 }
 
 static void compare_numbers(struct comparison *comparison)

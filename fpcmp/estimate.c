@@ -47,6 +47,9 @@ static void store_power(struct fpcmp_powers *powers, int power, struct wide *wid
     uint64_t significand = ((entry->bits >> 10) + 1) >> 1;
     uint64_t bits = ((uint64_t)(entry->exponent + 63 + 1022) << 52) + significand;
     memcpy(&powers->nearby[power + FPCMP_MAX_DOUBLE_POWER], &bits, sizeof bits);
+    double rest =
+        (double)(entry->bits & 0x7ff) - (entry->bits & 0x400 ? 0x800 : 0) + wide->word[3] * 0x1p-32;
+    powers->correction[power + FPCMP_MAX_DOUBLE_POWER] = rest * 0x1p-11 / (double)significand;
 }
 
 void fpcmp_powers_init(struct fpcmp_powers *powers)

@@ -27,7 +27,8 @@ struct fpcmp_power {
 
 struct fpcmp_powers {
     struct fpcmp_power binary[FPCMP_MAX_POWER - FPCMP_MIN_POWER + 1];
-    double nearby[2 * FPCMP_MAX_DOUBLE_POWER + 1];
+    /* A power is nearby * (1 + correction), to about 90 bits. */
+    double nearby[2 * FPCMP_MAX_DOUBLE_POWER + 1], correction[2 * FPCMP_MAX_DOUBLE_POWER + 1];
 };
 
 void fpcmp_powers_init(struct fpcmp_powers *powers);

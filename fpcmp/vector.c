@@ -1,8 +1,8 @@
 /*
- * Two numbers with the same sign, the same count of integer digits and the same exponent text line
- * up digit for digit. AVX2 subtracts them in that form, so their distance is exact until it is
- * rounded to a double. Signs, lengths and exponents vary at random in real output, so nothing
- * branches on them.
+ * Two numbers with the same sign, the same count of integer digits and the same exponent line up
+ * digit for digit. AVX2 subtracts them in that form, so their distance is exact until it is rounded
+ * to a double. Signs, lengths and exponents vary at random in real output, so nothing branches on
+ * them. This file gathers pairs into batches, and batch.c holds those to the limits.
  */
 #include "vector.h"
 
@@ -10,257 +10,276 @@
 
 #ifdef FPCMP_X86_64
 
+#include "batch.h"
 #include "number.h"
 
-#include <immintrin.h>
 #include <string.h>
 
-#define AVX2 __attribute__((target("avx2,bmi,bmi2")))
-#define AVX2_INLINE AVX2 __attribute__((always_inline)) static inline
+#define UNLIKELY(condition) __builtin_expect(condition, 0)
 
 enum {
     WIDTH = 32,
-    MAX_SUFFIX = 7,
     MAX_EXPONENT = 270 /* with 31 digits on either side, a value is still a normal double */
 };
 
-/* A run of bytes between separators, which are blanks, line ends and commas. */
-struct field {
-    const char *start, *end;
-    uint32_t commas; /* a bit for each comma in the gap before it */
+struct cursors {
+    const char *actual, *reference;
 };
 
-/* The layout that two fields share. */
+/* Offsets from the start of each number. An integer is given a point after its last digit. */
 struct shape {
-    const char *actual, *reference;           /* the first digits */
-    unsigned point;                           /* the count of integer digits */
-    unsigned actual_length, reference_length; /* through the last digit, with a point counted */
+    size_t point, actual_digits_end, reference_digits_end, actual_end, reference_end;
     bool is_integer;
-    double factor; /* of the exponent */
+    int64_t exponent;
+};
+
+struct run {
+    struct fpcmp_batch batch;
+    const char *actual_ends[FPCMP_MAX_BATCH], *reference_ends[FPCMP_MAX_BATCH];
+    struct cursors next; /* past the separator after the last pair */
+};
+
+static const bool starts_number[256] = {
+    ['+'] = true, ['-'] = true, ['0'] = true, ['1'] = true, ['2'] = true, ['3'] = true,
+    ['4'] = true, ['5'] = true, ['6'] = true, ['7'] = true, ['8'] = true, ['9'] = true,
 };
 
 bool fpcmp_vector_available(void)
 {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2");
+    /* Its error bounds need rounding to nearest, subnormals kept and no traps. */
+    const unsigned mode_bits = 0xffc0, default_mode = 0x1f80;
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+           __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
+           (_mm_getcsr() & mode_bits) == default_mode;
 }
 
-AVX2_INLINE __m256i load(const void *bytes)
+FPCMP_AVX2_INLINE __m256i load(const void *bytes)
 {
     return _mm256_loadu_si256((const __m256i *)bytes);
 }
 
-AVX2_INLINE uint32_t equal_lanes(__m256i left, __m256i right)
+FPCMP_AVX2_INLINE uint32_t equal_lanes(__m256i left, __m256i right)
 {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(left, right));
 }
 
 /* All ones in the first `count` lanes. */
-AVX2_INLINE __m256i first_lanes(unsigned count)
+FPCMP_AVX2_INLINE __m256i first_lanes(size_t count)
 {
     static const int64_t ramp[] __attribute__((aligned(64))) = {-1, -1, -1, -1, 0, 0, 0, 0};
     return load((const char *)ramp + WIDTH - count);
 }
 
-/* Returns false unless the field and its separator lie within one vector. */
-AVX2_INLINE bool find_field(const char *cursor, struct field *field)
+/* Blanks and line ends, and perhaps commas. The padding has none, so no run goes past a window. */
+FPCMP_AVX2_INLINE uint32_t separator_lanes(const char *text, bool with_commas)
 {
     /* Each separator stands at the index of its own low four bits. */
-    const __m256i table = _mm256_broadcastsi128_si256(
-        _mm_setr_epi8(' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, ',', '\r', 0, 0));
-    __m256i bytes = load(cursor);
-    uint32_t separators = equal_lanes(_mm256_shuffle_epi8(table, bytes), bytes);
-    uint32_t after_gap = separators & (separators + 1);
-    field->start = cursor + _tzcnt_u32(separators + 1);
-    field->end = cursor + _tzcnt_u32(after_gap);
-    field->commas = equal_lanes(bytes, _mm256_set1_epi8(',')) & (separators ^ after_gap);
-    return after_gap != 0;
+    const __m256i table = _mm256_broadcastsi128_si256(_mm_setr_epi8(
+        ' ', 0, 0, 0, 0, 0, 0, 0, 0, '\t', '\n', 0, with_commas ? ',' : 0, '\r', 0, 0));
+    return equal_lanes(_mm256_shuffle_epi8(table, load(text)), load(text));
 }
 
-AVX2_INLINE uint32_t non_digits(const char *text)
+FPCMP_AVX2_INLINE const char *skip_blanks(const char *text)
 {
-    /* This moves the digits to the ten lowest signed values. */
-    __m256i moved = _mm256_add_epi8(load(text), _mm256_set1_epi8(128 - '0'));
-    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpgt_epi8(moved, _mm256_set1_epi8(-128 + 9)));
+    return text + _tzcnt_u32(~separator_lanes(text, false));
 }
 
-/* The bit above the text keeps a NUL in it from going unseen, and makes no key 0. */
-AVX2_INLINE uint64_t suffix_key(const char *text, size_t length)
+/* The last two lanes never count as digits, so a number that reaches them is turned down. */
+FPCMP_AVX2_INLINE uint64_t non_digit_lanes(const char *text)
 {
-    uint64_t bytes;
-    memcpy(&bytes, text, sizeof bytes);
-    return _bzhi_u64(bytes, 8 * length) | UINT64_C(1) << (8 * length);
+    /* This moves the digits to the ten highest signed values. */
+    __m256i moved = _mm256_add_epi8(load(text), _mm256_set1_epi8(127 - '9'));
+    const int64_t below = INT64_C(0x7575757575757575), last = INT64_C(0x7f7f757575757575);
+    __m256i digits = _mm256_cmpgt_epi8(moved, _mm256_setr_epi64x(below, below, below, last));
+    return ~(uint32_t)_mm256_movemask_epi8(digits);
 }
 
-/* Asks the real parser, so that the two paths cannot disagree about the grammar. */
-__attribute__((noinline, cold)) static bool learn_suffix(struct fpcmp_suffix *suffix, uint64_t key,
-                                                         const struct fpcmp_powers *powers,
-                                                         const char *digits, const char *digits_end,
-                                                         const char *end)
+/* The bytes from the last digit through the separator. A longer suffix gives no known key. */
+FPCMP_AVX2_INLINE uint64_t suffix_key(const char *digits_end, size_t length)
+{
+    uint64_t word;
+    memcpy(&word, digits_end, sizeof word);
+    return ~_bzhi_u64(word, 8 * length + 8);
+}
+
+FPCMP_AVX2_INLINE size_t suffix_slot(uint64_t key)
+{
+    return key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - FPCMP_SUFFIX_BITS);
+}
+
+/* Asks the real parser, so that the two paths cannot disagree on the grammar. True if it is new. */
+FPCMP_AVX2 __attribute__((noinline)) static bool learn_suffix(struct fpcmp_vector *vector,
+                                                              const char *text)
 {
     struct fpcmp_number number;
-    if (!fpcmp_number_parse(&number, digits, FPCMP_PLAIN) || number.kind != FPCMP_DECIMAL ||
-        number.digits_end != digits_end || number.end != end ||
+    if (!fpcmp_number_parse(&number, text, FPCMP_PLAIN) || number.kind != FPCMP_DECIMAL ||
+        !(separator_lanes(number.end, true) & 1) ||
+        number.end - number.digits_end >= (ptrdiff_t)sizeof(uint64_t) ||
         !fpcmp_number_exponent_within(&number, MAX_EXPONENT))
         return false;
-    suffix->key = key;
-    suffix->factor = fpcmp_power_of_ten(powers, number.written_exponent);
+    uint64_t key = suffix_key(number.digits_end, (size_t)(number.end - number.digits_end));
+    size_t slot = suffix_slot(key);
+    if (vector->suffix_keys[slot] == key)
+        return false;
+    vector->suffix_keys[slot] = key;
+    vector->suffix_exponents[slot] = (int16_t)number.written_exponent;
     return true;
 }
 
-/* An integer beside a comma or a letter needs the rules of context.h. */
-AVX2_INLINE bool is_lone_integer(const struct field *field, const char *digits, unsigned length)
+/* Suffixes may be spelled differently, as "e-05\n" and "E-005\r" are. */
+FPCMP_AVX2_INLINE bool match_other_suffix(const struct fpcmp_vector *vector, struct cursors at,
+                                          struct shape *shape)
 {
-    return digits + length == field->end && *field->end != ',' && fpcmp_is_space(field->start[-1]);
+    shape->reference_end = _tzcnt_u32(separator_lanes(at.reference, true));
+    uint64_t key = suffix_key(at.reference + shape->reference_digits_end,
+                              shape->reference_end - shape->reference_digits_end);
+    size_t slot = suffix_slot(key);
+    return vector->suffix_keys[slot] == key && vector->suffix_exponents[slot] == shape->exponent &&
+           (at.actual[shape->actual_end] == ',') == (at.reference[shape->reference_end] == ',');
 }
 
-AVX2_INLINE bool find_shape(struct fpcmp_vector *vector, const struct fpcmp_powers *powers,
-                            const struct field *actual, const struct field *reference,
-                            struct shape *shape)
+FPCMP_AVX2_INLINE bool find_shape(const struct fpcmp_vector *vector, struct cursors at,
+                                  struct shape *shape)
 {
-    /* '+' and '-' are two apart. Signs that differ are left in, and then fail as digits. */
-    bool is_signed = (*actual->start == *reference->start) & (((*actual->start - '+') & ~2) == 0);
-    shape->actual = actual->start + is_signed;
-    shape->reference = reference->start + is_signed;
-    uint32_t actual_stops = non_digits(shape->actual);
-    uint32_t reference_stops = non_digits(shape->reference);
-    unsigned point = shape->point = _tzcnt_u32(actual_stops);
-    if (point == 0 || point != _tzcnt_u32(reference_stops))
+    uint64_t actual_stops = non_digit_lanes(at.actual);
+    uint64_t reference_stops = non_digit_lanes(at.reference);
+    uint64_t after_sign = actual_stops & ~UINT64_C(1), through_point = _blsmsk_u64(after_sign);
+    /* A digit comes first or second. Through the point, the two may differ only in their digits. */
+    uint64_t same = equal_lanes(load(at.actual), load(at.reference));
+    if (UNLIKELY((actual_stops & 3) == 3 ||
+                 ((actual_stops | reference_stops) & through_point & ~same) != 0))
         return false;
+    size_t point = shape->point = _tzcnt_u64(after_sign);
 
-    shape->is_integer = shape->actual[point] != '.' || shape->reference[point] != '.';
-    if (__builtin_expect(shape->is_integer, 0)) {
-        shape->actual_length = shape->reference_length = point + 1;
-        shape->factor = 1;
-        return is_lone_integer(actual, shape->actual, point) &&
-               is_lone_integer(reference, shape->reference, point);
+    shape->is_integer = at.actual[point] != '.';
+    if (UNLIKELY(shape->is_integer)) {
+        shape->actual_end = shape->reference_end = point;
+        shape->actual_digits_end = shape->reference_digits_end = point + 1;
+        shape->exponent = 0;
+        /* An integer beside a comma or a letter needs the rules of context.h. */
+        return fpcmp_is_space(at.actual[point]) && fpcmp_is_space(at.actual[-1]) &&
+               fpcmp_is_space(at.reference[-1]);
     }
 
-    shape->actual_length = _tzcnt_u32(_blsr_u32(actual_stops));
-    shape->reference_length = _tzcnt_u32(_blsr_u32(reference_stops));
-    const char *text = shape->actual + shape->actual_length;
-    const char *reference_text = shape->reference + shape->reference_length;
-    size_t length = (size_t)(actual->end - text);
-    if (length > MAX_SUFFIX || reference_text + length != reference->end)
+    shape->actual_digits_end = _tzcnt_u64(actual_stops & ~through_point);
+    shape->reference_digits_end = _tzcnt_u64(reference_stops & ~through_point);
+    shape->actual_end = _tzcnt_u32(separator_lanes(at.actual, true));
+    size_t length = shape->actual_end - shape->actual_digits_end;
+    shape->reference_end = shape->reference_digits_end + length;
+    uint64_t key = suffix_key(at.actual + shape->actual_digits_end, length);
+    size_t slot = suffix_slot(key);
+    shape->exponent = vector->suffix_exponents[slot];
+    if (UNLIKELY(vector->suffix_keys[slot] != key))
         return false;
-    uint64_t key = suffix_key(text, length);
-    if (key != suffix_key(reference_text, length))
-        return false;
-    struct fpcmp_suffix *suffix =
-        &vector->suffixes[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - FPCMP_SUFFIX_BITS)];
-    if (suffix->key != key && !learn_suffix(suffix, key, powers, shape->actual, text, actual->end))
-        return false;
-    shape->factor = suffix->factor;
+    if (UNLIKELY(key != suffix_key(at.reference + shape->reference_digits_end, length)))
+        return match_other_suffix(vector, at, shape);
     return true;
 }
 
 /* The digits' values, with the integer part moved up over the point. Other lanes are 0. */
-AVX2_INLINE __m256i load_digits(const char *text, unsigned point, unsigned length)
+FPCMP_AVX2_INLINE __m256i load_digits(const char *text, size_t point, size_t digits_end)
 {
+    /* The subtraction saturates, which clears a sign and, in lane 0, the byte before it. */
     const int64_t zeros = INT64_C(0x3030303030303030);
     __m256i joined = _mm256_blendv_epi8(load(text), load(text - 1), first_lanes(point + 1));
     __m256i values =
         _mm256_subs_epu8(joined, _mm256_setr_epi64x(zeros | 0xff, zeros, zeros, zeros));
-    return _mm256_and_si256(values, first_lanes(length));
+    return _mm256_and_si256(values, first_lanes(digits_end));
 }
 
-AVX2_INLINE __m256i sum_fours(__m256i digits)
+FPCMP_AVX2_INLINE __m256i sum_fours(__m256i digits)
 {
     __m256i twos = _mm256_maddubs_epi16(_mm256_set1_epi16(0x010a), digits);
     return _mm256_madd_epi16(twos, _mm256_set1_epi32(0x00010064));
 }
 
-/*
- * Reads two vectors of signed digits as 32-digit integers. The first and last lanes are 0, so each
- * half is exact in a double, and a borrow between the halves cancels exactly.
- */
-AVX2_INLINE __m128d sum_digits(__m256i first, __m256i second)
-{
-    __m256i fours = _mm256_packs_epi32(sum_fours(first), sum_fours(second));
-    __m256i eights = _mm256_madd_epi16(fours, _mm256_set1_epi32(0x00012710));
-    eights = _mm256_permutevar8x32_epi32(eights, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
-    __m256d upper = _mm256_cvtepi32_pd(_mm256_castsi256_si128(eights));
-    __m256d lower = _mm256_cvtepi32_pd(_mm256_extracti128_si256(eights, 1));
-    __m256d halves = _mm256_add_pd(_mm256_mul_pd(upper, _mm256_set1_pd(1e8)), lower);
-    return _mm_add_pd(_mm_mul_pd(_mm256_castpd256_pd128(halves), _mm_set1_pd(1e16)),
-                      _mm256_extractf128_pd(halves, 1));
-}
-
-AVX2_INLINE double larger(double left, double right)
-{
-    return _mm_cvtsd_f64(_mm_max_sd(_mm_set_sd(left), _mm_set_sd(right)));
-}
-
-/* No step between the two values is smaller. Under n of these, they round at most n steps apart. */
-AVX2_INLINE double least_step(double distance, double size)
-{
-    __m128d least =
-        _mm_set_sd(larger(size * (1 - FPCMP_MARGIN) - distance * (1 + FPCMP_MARGIN), 0));
-    __m128d binade = _mm_and_pd(least, _mm_set1_pd(__builtin_inf()));
-    return _mm_cvtsd_f64(binade) * (0x1p-52 * (1 - 1e-6));
-}
-
-AVX2_INLINE bool sets_no_record(const struct fpcmp_vector_limits *limits, const struct shape *shape,
-                                __m256i reference, double distance, double size)
+FPCMP_AVX2_INLINE int printed_digits(const struct shape *shape, __m256i reference)
 {
     uint32_t first = _tzcnt_u32(~equal_lanes(reference, _mm256_setzero_si256()));
-    int digits = shape->is_integer ? 0 : (int)shape->reference_length - (int)first;
-    return (digits <= limits->printed_digits) & (distance <= limits->record[FPCMP_ABS]) &
-           (distance <= limits->record[FPCMP_REL] * size) &
-           (distance <= limits->record[FPCMP_ULP] * least_step(distance, size));
+    return shape->is_integer ? 0 : (int)shape->reference_digits_end - (int)first;
 }
 
-/* `plain` is a constant, so that the commonest case gets a loop with nothing else in it. */
-AVX2_INLINE void run(struct fpcmp_vector *vector, const struct fpcmp_vector_limits *limits,
-                     const struct fpcmp_powers *powers, struct fpcmp_reader *actual_reader,
-                     struct fpcmp_reader *reference_reader, bool plain)
+/* Fills the batch from `first`, and returns its new size. `most_digits` is NULL if any will do. */
+FPCMP_AVX2_INLINE size_t gather_as(struct run *run, size_t first, size_t count,
+                                   const struct fpcmp_vector *vector, const int *most_digits)
 {
-    const char *actual_cursor = actual_reader->cursor, *reference_cursor = reference_reader->cursor;
-    /* The padding holds no separator, so this stops at the end of either window. */
-    for (;;) {
-        struct field actual, reference;
-        struct shape shape;
-        /* White space matters before a comma, so one may stand only at the start of the gap. */
-        if (!find_field(actual_cursor, &actual) || !find_field(reference_cursor, &reference) ||
-            actual.commas != reference.commas || actual.commas > 1 ||
-            !find_shape(vector, powers, &actual, &reference, &shape))
-            break;
-
-        __m256i left = load_digits(shape.actual, shape.point, shape.actual_length);
-        __m256i right = load_digits(shape.reference, shape.point, shape.reference_length);
-        double unit = shape.factor * fpcmp_power_of_ten(powers, (int)shape.point - (WIDTH - 1));
-        __m128d both =
-            _mm_mul_pd(sum_digits(_mm256_sub_epi8(left, right), right), _mm_set1_pd(unit));
-        double distance = _mm_cvtsd_f64(_mm_andnot_pd(_mm_set1_pd(-0.0), both));
-        double size = _mm_cvtsd_f64(_mm_unpackhi_pd(both, both));
-
-        double allowed = larger(limits->allowed[FPCMP_ABS], limits->allowed[FPCMP_REL] * size);
-        if (!plain)
-            allowed = larger(allowed, limits->allowed[FPCMP_ULP] * least_step(distance, size));
-        if (distance > allowed)
-            break;
-        if (!plain) {
-            if ((limits->watches_scale && size > limits->scale) ||
-                (limits->watches_records && !sets_no_record(limits, &shape, right, distance, size)))
+    struct cursors at = run->next;
+    size_t i = first;
+    for (; i < count; i++) {
+        if (UNLIKELY(!starts_number[(unsigned char)*at.actual] || *at.reference <= ' ')) {
+            at.actual = skip_blanks(at.actual);
+            at.reference = skip_blanks(at.reference);
+            if (!starts_number[(unsigned char)*at.actual])
                 break;
-            vector->compared++;
-            vector->differing += distance != 0;
         }
-        actual_cursor = actual.end;
-        reference_cursor = reference.end;
+        struct shape shape;
+        if (!find_shape(vector, at, &shape))
+            break;
+        __m256i actual = load_digits(at.actual, shape.point, shape.actual_digits_end);
+        __m256i reference = load_digits(at.reference, shape.point, shape.reference_digits_end);
+        if (most_digits && printed_digits(&shape, reference) > *most_digits)
+            break;
+        __m256i fours =
+            _mm256_packs_epi32(sum_fours(_mm256_sub_epi8(actual, reference)), sum_fours(reference));
+        run->batch.groups[i] = _mm256_madd_epi16(fours, _mm256_set1_epi32(0x00012710));
+        run->batch.exponents[i] = shape.exponent + (int64_t)shape.point + 1 - WIDTH;
+        run->actual_ends[i] = at.actual += shape.actual_end;
+        run->reference_ends[i] = at.reference += shape.reference_end;
+        at.actual++;
+        at.reference++;
     }
-    actual_reader->cursor = actual_cursor;
-    reference_reader->cursor = reference_cursor;
+    run->next = at;
+    return i;
 }
 
-AVX2 void fpcmp_vector_run(struct fpcmp_vector *vector, const struct fpcmp_vector_limits *limits,
-                           const struct fpcmp_powers *powers, struct fpcmp_reader *actual,
-                           struct fpcmp_reader *reference)
+/* A call in this loop would spill its vector constants, so suffixes are learned outside it. */
+FPCMP_AVX2 __attribute__((noinline)) static size_t gather(struct run *run, size_t first,
+                                                          size_t count,
+                                                          const struct fpcmp_vector *vector,
+                                                          const struct fpcmp_vector_limits *limits)
 {
-    if (limits->watches_scale || limits->watches_records || limits->allowed[FPCMP_ULP] > 0)
-        run(vector, limits, powers, actual, reference, false);
-    else
-        run(vector, limits, powers, actual, reference, true);
+    if (limits->watches_records)
+        return gather_as(run, first, count, vector, &limits->printed_digits);
+    return gather_as(run, first, count, vector, NULL);
+}
+
+FPCMP_AVX2 static size_t fill(struct run *run, size_t size, struct fpcmp_vector *vector,
+                              const struct fpcmp_vector_limits *limits)
+{
+    size_t count = gather(run, 0, size, vector, limits);
+    while (count < size && starts_number[(unsigned char)*run->next.actual]) {
+        bool learned = learn_suffix(vector, run->next.actual);
+        if (!learn_suffix(vector, run->next.reference) && !learned)
+            break;
+        size_t before = count;
+        count = gather(run, count, size, vector, limits);
+        if (count == before)
+            break;
+    }
+    return count;
+}
+
+FPCMP_AVX2 void fpcmp_vector_run(struct fpcmp_vector *vector,
+                                 const struct fpcmp_vector_limits *limits,
+                                 const struct fpcmp_powers *powers, struct fpcmp_reader *actual,
+                                 struct fpcmp_reader *reference)
+{
+    struct run run;
+    bool at_comma = *actual->cursor == ',' && *reference->cursor == ',';
+    run.next.actual = actual->cursor + at_comma;
+    run.next.reference = reference->cursor + at_comma;
+    /* Work done past a stop is wasted, so batches grow with the run. */
+    for (size_t size = FPCMP_LANES;; size = size < FPCMP_MAX_BATCH ? 2 * size : size) {
+        size_t count = fill(&run, size, vector, limits);
+        size_t passed = fpcmp_batch_judge(&run.batch, count, limits, powers, &vector->differing);
+        if (passed > 0) {
+            actual->cursor = run.actual_ends[passed - 1];
+            reference->cursor = run.reference_ends[passed - 1];
+            vector->compared += passed;
+        }
+        if (passed < size)
+            return;
+    }
 }
 
 #else

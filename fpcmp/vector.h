@@ -12,12 +12,6 @@ enum {
     FPCMP_SUFFIX_BITS = 12
 };
 
-/* What follows a number's digits, such as "e-05", and the factor that it stands for. */
-struct fpcmp_suffix {
-    uint64_t key;
-    double factor;
-};
-
 /* What the fast path may pass over. The errors are indexed by FPCMP_ABS, FPCMP_REL and FPCMP_ULP.
  */
 struct fpcmp_vector_limits {
@@ -32,7 +26,10 @@ struct fpcmp_vector_limits {
 /* Zero it first. */
 struct fpcmp_vector {
     uint64_t compared, differing;
-    struct fpcmp_suffix suffixes[1 << FPCMP_SUFFIX_BITS];
+    /* A cache from what follows a number's digits, such as "e-05\n", to its exponent.
+     */
+    uint64_t suffix_keys[1 << FPCMP_SUFFIX_BITS];
+    int16_t suffix_exponents[1 << FPCMP_SUFFIX_BITS];
 };
 
 bool fpcmp_vector_available(void);
