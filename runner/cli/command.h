@@ -74,6 +74,7 @@ extern const struct command command_list;
 extern const struct command command_bless;
 
 extern const struct command command_init;
+extern const struct command command_doctor;
 
 extern const struct command command_compare;
 extern const struct command command_merge;

@@ -8,6 +8,7 @@ const struct command *const commands[] = {
     &command_list,
     &command_bless,
     &command_init,
+    &command_doctor,
     &command_compare,
     &command_merge,
     &command_report,
