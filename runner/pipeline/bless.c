@@ -19,7 +19,6 @@ struct settings bless_settings(struct arena *arena, const struct settings *given
 {
     struct settings settings = *given;
     settings.variants = words_copy(arena, WORDS(WITNESS));
-    settings.traps = false;
     return settings;
 }
 
@@ -100,7 +99,8 @@ static struct task *task_for(const struct blesser *blesser, struct arena *arena,
 }
 
 /* The verdict that a cell would get with no reference and no `xfail`. */
-static struct result judge_afresh(struct arena *arena, const struct prepared_task *prepared,
+static struct result judge_afresh(const struct blesser *blesser,
+                                  const struct prepared_task *prepared,
                                   const struct prepared_cell *cell)
 {
     if (!cell->trial)
@@ -110,9 +110,10 @@ static struct result judge_afresh(struct arena *arena, const struct prepared_tas
         .variant = cell->cell->variant,
         .trial = cell->trial,
         .strict = prepared->cells.items[0].trial,
+        .traps = blesser->pipeline->settings->traps,
     };
     struct result result = {0};
-    verdict_judge(arena, &evidence, &result);
+    verdict_judge(prepared->experiment.arena, &evidence, &result);
     return result;
 }
 
@@ -158,7 +159,7 @@ static void check_first_run(const struct blesser *blesser, const struct station 
                "not build or run here.");
     } else if (prepared->cells.count > 1) {
         const struct prepared_cell *cell = &prepared->cells.items[1];
-        struct result witness = judge_afresh(prepared->experiment.arena, prepared, cell);
+        struct result witness = judge_afresh(blesser, prepared, cell);
         check_witness(blesser, blessing, cell, &witness);
     }
 }
@@ -182,8 +183,7 @@ static void check_second_run(const struct blesser *blesser, struct blessing *ble
 static void check_run(const struct blesser *blesser, const struct station *station,
                       struct blessing *blessing, const struct prepared_task *prepared)
 {
-    struct result strict =
-        judge_afresh(prepared->experiment.arena, prepared, &prepared->cells.items[0]);
+    struct result strict = judge_afresh(blesser, prepared, &prepared->cells.items[0]);
     if (strict.code != CODE_PASS)
         settle(blessing, strict.code == CODE_UNSUPPORTED ? BLESS_UNSUPPORTED : BLESS_REFUSED,
                strict.output);
@@ -217,6 +217,7 @@ static bool run_section(struct blesser *blesser, const struct section *section, 
     ARRAY(struct experiment *) experiments = {0};
     for (size_t i = 0; i < pending.count; i++) {
         station_prepare(&station, arena, task_for(blesser, arena, pending.items[i]), &prepared[i]);
+        prepared[i].experiment.expects_differences = true; /* so no outputs are kept */
         if (prepared[i].experiment.trials.count > 0)
             ARRAY_PUSH(arena, experiments, &prepared[i].experiment);
     }

@@ -318,10 +318,10 @@ static const char *exception_names(struct arena *arena, unsigned raised)
 static void judge_traps(struct judgement *judgement)
 {
     const struct observation *seen = judgement->seen, *strict = judgement->strict;
-    unsigned raised = seen->exceptions_known ? seen->raised & RAISED_ANY : 0;
+    unsigned raised = seen->raised & RAISED_ANY; /* flags that are kept only in part still count */
     if (!raised)
         return;
-    if (strict->ending != ENDING_FINISHED || !strict->exceptions_known) {
+    if (strict->ending != ENDING_FINISHED || strict->exceptions_known != seen->exceptions_known) {
         if (judgement->code == CODE_PASS)
             decide(judgement, CODE_UNRESOLVED, "no-baseline",
                    "It raises %s, and it is unknown whether strict does.",

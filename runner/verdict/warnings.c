@@ -37,8 +37,8 @@ void warnings_add(struct arena *arena, const struct evidence *evidence, struct w
 
     if (evidence->traps && !seen->exceptions_known)
         words_add(arena, warnings,
-                  "--traps checks nothing here: the device keeps no floating-point exception "
-                  "flags for this test");
+                  "--traps can miss exceptions here: the device keeps no floating-point "
+                  "exception flags, or keeps them only for float");
     if (is_strict && seen->all_nan)
         words_add(arena, warnings,
                   "every floating-point value that strict gives is NaN, so any variant that gives "
