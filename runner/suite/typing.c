@@ -139,6 +139,7 @@ static const char *advise(const char *problem, const char *line)
     } causes[] = {
         {"", "<<<<<<<", "resolve the merge conflict"},
         {"", "=======", "resolve the merge conflict"},
+        {"", "```", "remove the Markdown fence"},
         {"alphabetic or numeric", "*", "put a value that starts with * in quotes, as in \"*.c\""},
         {"alphabetic or numeric", "&", "put a value that starts with ! or & in quotes"},
         {"escape", "\\", "use single quotes, in which a backslash is plain text"},
@@ -150,6 +151,7 @@ static const char *advise(const char *problem, const char *line)
         {"',' or", "", "close the bracket, and put values that hold any of ,:[]{} in quotes"},
         {"mapping values", "",
          "line the key up with its neighbours, and put a value that holds `: ` in quotes"},
+        {"expected key", ": [", "put text that starts with [ in quotes"},
         {"expected ':'", "", "write `key: value`, with a space after the colon"},
         {"cannot start any token", "", "put a value that starts with @, % or ` in quotes"},
     };
@@ -182,6 +184,11 @@ const char *typing_explain_yaml(struct arena *arena, const yaml_parser_t *yaml, 
                           strstr(problem, "end of stream"));
     const char *text = decode(arena, yaml, source, source.length);
     size_t number = (left_open ? yaml->context_mark.line : yaml->problem_mark.line) + 1;
+
+    /* A key with no true space after its colon runs on into the next line. */
+    const char *above = line_text(arena, text, number - 1), *colon = strchr(above, ':');
+    if (number > 1 && colon && lookalike_at(colon + 1))
+        number--;
     const char *offending = line_text(arena, text, number);
     *line = (int)number;
     return text_format(arena, "bad YAML (%s) in `%s`; %s", problem,
