@@ -74,7 +74,8 @@ def check_tests(lit_config, command, folder, tests):
     listing = subprocess.run(command, cwd=folder, capture_output=True)
     if listing.returncode:
         lit_config.fatal(listing.stderr.decode(errors="replace"))
-    new = set(map(os.fsdecode, listing.stdout.splitlines())) - set(tests.values())
+    known = {name.replace("\\", "\\\\").replace("\n", "\\n") for name in tests.values()}
+    new = set(os.fsdecode(listing.stdout).split("\n")[:-1]) - known
     if new:
         lit_config.error("the suite has new tests, %r; run `fprepro lit-config` again" % sorted(new))
 

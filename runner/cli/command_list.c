@@ -1,20 +1,28 @@
 #include "cli/command.h"
 #include "cli/selection.h"
+#include "report/layout.h"
 
-static void print_cells(const struct plan *plan)
+static void print_cells(struct arena *arena, const struct plan *plan)
 {
     ARRAY_EACH (section, plan->sections)
         ARRAY_EACH (task, section->tasks)
             ARRAY_EACH (cell, task->cells)
                 if (cell->selected)
-                    puts(cell->name);
+                    puts(layout_name(arena, cell->name));
 }
 
+/* CTest and lit read these back, so the escapes must be easy to undo. */
 static void print_tests(struct arena *arena, const struct plan *plan)
 {
     struct words names = selection_test_names(arena, plan);
-    ARRAY_EACH (name, names)
-        puts(*name);
+    ARRAY_EACH (name, names) {
+        for (const char *at = *name; *at; at++) {
+            if (*at == '\\' || *at == '\n')
+                putchar('\\');
+            putchar(*at == '\n' ? 'n' : *at);
+        }
+        putchar('\n');
+    }
 }
 
 static enum status list(struct invocation *invocation, struct error *error)
@@ -26,7 +34,7 @@ static enum status list(struct invocation *invocation, struct error *error)
     if (invocation->tests_only)
         print_tests(invocation->arena, &plan);
     else
-        print_cells(&plan);
+        print_cells(invocation->arena, &plan);
     return STATUS_PASSED;
 }
 

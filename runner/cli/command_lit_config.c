@@ -26,13 +26,13 @@ static const char *as_python(struct arena *arena, const char *string)
     return text_format(arena, is_ascii ? "\"%s\"" : "os.fsdecode(b\"%s\")", text_string(&text));
 }
 
-/* lit does not look at hidden files, nor into a folder named Output. */
+/* lit passes over hidden files and folders named Output, and trips over a newline. */
 static const char *file_of_test(struct arena *arena, const char *test)
 {
     struct words parts = {0};
-    for (char *rest = text_format(arena, "%s.test", test); rest;) {
+    for (char *rest = text_format(arena, "%s.test", layout_name(arena, test)); rest;) {
         const char *part = strsep(&rest, "/");
-        bool is_hidden = !*part || *part == '.' || text_equal(part, "Output");
+        bool is_hidden = *part == '.' || text_equal(part, "Output");
         words_add(arena, &parts, text_format(arena, "%s%s", is_hidden ? "_" : "", part));
     }
     return words_join(arena, parts, "/");

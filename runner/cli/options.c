@@ -116,7 +116,7 @@ const struct option options[] = {
      .help = "more options for sbatch, such as '--partition=arm --time=30'"},
 
     {"tests-only", 0, NULL, OPTION_SWITCH, FIELD(tests_only), .commands = "list",
-     .help = "print the tests' names, as --test takes them"},
+     .help = "print the tests' names; a backslash in one is doubled, and a newline is \\n"},
 
     {"update", 0, NULL, OPTION_SWITCH, FIELD(update), .commands = "bless",
      .help = "replace a digest that is already recorded"},
