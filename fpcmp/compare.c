@@ -220,6 +220,8 @@ static bool compare_space(struct comparison *comparison)
     /* If what follows differs too, that tells more than the white space does. */
     if (*actual->cursor != *reference->cursor && (both_had_space || either_ended))
         return true;
+    if (*actual->cursor == *reference->cursor)
+        difference.hint = FPCMP_HINT_WHITE_SPACE;
     fpcmp_tally_text(&comparison->tally, &difference);
     return false;
 }

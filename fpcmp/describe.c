@@ -21,6 +21,7 @@ static const char *const hints[] = {
     [FPCMP_HINT_DOTTED] =
         "digits with several points get no tolerance; if they are columns, print a space between",
     [FPCMP_HINT_HEX_INTEGER] = "hex integers are bit patterns, and get no tolerance",
+    [FPCMP_HINT_WHITE_SPACE] = "only white space differs here, which fpcmp -i ignores",
 };
 
 #ifdef __GNUC__

@@ -99,7 +99,7 @@ FPCMP_AVX2_INLINE uint64_t suffix_key(const char *digits_end, size_t length)
 {
     uint64_t word;
     memcpy(&word, digits_end, sizeof word);
-    return ~_bzhi_u64(word, 8 * length + 8);
+    return _bzhi_u64(word, 8 * length + 8);
 }
 
 FPCMP_AVX2_INLINE size_t suffix_slot(uint64_t key)
@@ -265,6 +265,10 @@ FPCMP_AVX2 void fpcmp_vector_run(struct fpcmp_vector *vector,
                                  struct fpcmp_reader *reference)
 {
     struct run run;
+    /* Empty slots hold 0, which is also the key of a NUL. Its slot gets a key that belongs
+     * elsewhere. */
+    if (vector->suffix_keys[suffix_slot(0)] == 0)
+        vector->suffix_keys[suffix_slot(0)] = 1;
     bool at_comma = *actual->cursor == ',' && *reference->cursor == ',';
     run.next.actual = actual->cursor + at_comma;
     run.next.reference = reference->cursor + at_comma;

@@ -69,7 +69,7 @@ enum fpcmp_difference_kind {
     FPCMP_TEXT_DIFFERS /* the inputs no longer line up, so the comparison ends here */
 };
 
-/* Why two numbers were not simply held to the bounds. */
+/* What a person may not expect about a difference. */
 enum fpcmp_hint {
     FPCMP_NO_HINT,
     FPCMP_HINT_DECIMAL_COMMA, /* 3,05 and 3,5 */
@@ -77,7 +77,8 @@ enum fpcmp_hint {
     FPCMP_HINT_FORTRAN,       /* 1.0+100 and 1.0+101, without `fortran` */
     FPCMP_HINT_NAME,          /* x100 and x101 */
     FPCMP_HINT_DOTTED,        /* 1.2.3 and 1.2.30 */
-    FPCMP_HINT_HEX_INTEGER    /* 0xfe and 0xff */
+    FPCMP_HINT_HEX_INTEGER,   /* 0xfe and 0xff */
+    FPCMP_HINT_WHITE_SPACE    /* only white space differs here, and no number follows it */
 };
 
 struct fpcmp_difference {

@@ -101,6 +101,7 @@ static void white_space_may_be_longer_than_the_window(void **state)
         compare_owned(padded("a", " ", 300000, "b"), padded("a", " ", 1, "b"), &tolerant, &result),
         FPCMP_MISMATCH);
     assert_int_equal(result.first.actual.column, 3);
+    assert_int_equal(result.first.hint, FPCMP_HINT_WHITE_SPACE);
 }
 
 static void a_number_past_the_limit_is_refused(void **state)
@@ -148,6 +149,9 @@ static void nul_is_a_byte_like_any_other(void **state)
     options.ignore = "^$|^time$";
     assert_int_equal(memory_compare(BYTES("1.0\0 2.0"), BYTES("1.00\0 2"), &options, &result),
                      FPCMP_MATCH);
+    assert_int_equal(memory_compare(BYTES("1.00\0\0\0\0\0\0\0\0a\n"),
+                                    BYTES("1.0\0\0\0\0\0\0\0\0b\n"), &tolerant, &result),
+                     FPCMP_MISMATCH);
     assert_int_equal(memory_compare(BYTES("1.0\n\0"), BYTES("1.0\n"), &options, &result),
                      FPCMP_MISMATCH);
     assert_int_equal(memory_compare(BYTES("time\0 1"), BYTES("time\0 2"), &options, &result),

@@ -76,6 +76,7 @@ static const struct text_case differing[] = {
     {"1.5 ,2.5", "1.5,2.5", {ABS("9")}},
     {"1.5,,2.5", "1.5,2.5", {ABS("9")}},
     {"1.5,2.5", "1.5 2.5", {ABS("9")}},
+    {"2.5\xff\xff\xff\xff\xff\xff\xff\xff 1", "2.6\xff\xff\xff\xff\xff\xff\xff\xff 99", {ABS("9")}},
     {"-. 1", "-.5 1", {ABS("9")}},
     {"1 2", "12", {ABS("99"), .ignore_whitespace = true}},
     {"1\n", "1\r\n", {.summarize = false}},
