@@ -1,0 +1,5 @@
+add_library(made_results STATIC made_results.c)
+target_link_libraries(made_results PUBLIC test_support)
+
+fprepro_add_tests(unit test_*.c made_results)
+fprepro_add_tests(blackbox blackbox_*.c made_results)
