@@ -24,7 +24,9 @@ static bool is_relative_path(const char *word)
 bool command_read(struct loader *loader, const struct node *node, struct words *command)
 {
     struct words words = {0};
-    if (node && strchr(node->text, '/') && file_exists(files_resolve(loader, node->text)))
+    if (!node)
+        return false;
+    if (strchr(node->text, '/') && file_exists(files_resolve(loader, node->text)))
         words_add(loader->arena, &words, text_copy(loader->arena, node->text)); /* spaces and all */
     else if (!field_words(loader, node, &words))
         return false;

@@ -43,7 +43,9 @@ static void read_device(struct loader *loader, const struct node *node,
         enum device_kind kind;
     } belongs[] = {{"client", DEVICE_SSH}, {"flash", DEVICE_SERIAL}, {"baud", DEVICE_SERIAL}};
 
-    if (node && text_equal(node->text, "local")) {
+    if (!node)
+        return;
+    if (text_equal(node->text, "local")) {
         *device = (struct device_description){.kind = DEVICE_LOCAL};
         return;
     }

@@ -206,7 +206,7 @@ static void read_ignore(struct loader *loader, const struct node *node, const ch
             field_reject(loader, item, "is no POSIX extended regex: %s", error.message);
             return;
         }
-        if (pattern_matches(pattern, "") && pattern_matches(pattern, "x = -1.5e+3") &&
+        if (pattern_matches(pattern, "word") && pattern_matches(pattern, "x = -1.5e+3") &&
             pattern_matches(pattern, "7"))
             field_reject(loader, item, "matches every line, so nothing is compared; narrow it");
         words_add(loader->scratch, &patterns, pattern);

@@ -14,8 +14,8 @@ enum {
 /* What a part of a pattern grows to. */
 struct cost {
     size_t size;
-    bool optional; /* it can match without taking a character */
-    bool anchored; /* it holds ^, $ or a word boundary */
+    bool optional;  /* it can match without taking a character */
+    size_t anchors; /* ^, $ and word boundaries */
 };
 
 struct translator {
@@ -87,13 +87,13 @@ static bool read_item(struct translator *translator, int depth, struct cost *cos
     } else if (*at == ')') {
         return error_set(translator->error, "a ) has no ( before it; write \\) for the character");
     } else if (*at != '\\' || !at[1]) {
-        cost->optional = cost->anchored = *at == '^' || *at == '$';
+        cost->anchors = cost->optional = *at == '^' || *at == '$';
         copy(translator, 1);
     } else if (!replace_escape(translator, false)) {
         if (isalnum((unsigned char)at[1]) && !strchr("SWbB", at[1]))
             return error_set(translator->error, "\\%c is not supported; spell out what it matches",
                              at[1]);
-        cost->optional = cost->anchored = strchr("bB<>`'", at[1]);
+        cost->anchors = cost->optional = strchr("bB<>`'", at[1]);
         copy(translator, 2);
     }
     return true;
@@ -144,8 +144,8 @@ static bool read_choices(struct translator *translator, int depth, struct cost *
             return false;
         }
         cost->size += item.size;
-        cost->anchored |= item.anchored;
-        empty_run = item.optional ? empty_run + (item.anchored ? 4 : 1) : 0;
+        cost->anchors += item.anchors;
+        empty_run = item.optional ? empty_run + 1 + 3 * item.anchors : 0;
         if (cost->size > SIZE_LIMIT || empty_run > EMPTY_LIMIT)
             return error_set(translator->error,
                              "it passes the limit of %d items with its repeats written out, or of "

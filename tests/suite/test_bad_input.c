@@ -70,6 +70,7 @@ static const struct mistake {
     {PROGRAM "    env: [SEED]\n", 3, "SEED", "NAME=VALUE"},
     {PROGRAM "    args: it's\n", 3, "it's", "never closed"},
     {PROGRAM "    ignore: '(time'\n", 3, "(time", "regex"},
+    {PROGRAM "    ignore: .+\n", 3, ".+", "every line"},
     {PROGRAM "    ignore: 'time|'\n", 3, "time|", "every line"},
     {PROGRAM "    ignore: '((a{99}){99}){99}'\n", 3, "a{99}", "limit"},
     {PROGRAM "    ignore: \"\\d+\"\n", 3, "\\d+", "single quotes"},
