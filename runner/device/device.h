@@ -13,6 +13,7 @@ struct device {
     void *state;          /* the kind's own */
     struct gate turns;    /* jobs at once */
     const char *lost;     /* why, once it is gone for good; no later job runs */
+    uint32_t lead_in;     /* pauses that a serial board makes before it speaks: see exchange.c */
 };
 
 /* One run of one executable, which needs no argument and no input, in a private folder, under the C

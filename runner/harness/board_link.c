@@ -9,13 +9,11 @@
 
 #define WEAK __attribute__((weak))
 
-/* A pause has no known length. The host counts how many it needs to start listening. */
 enum {
-    SPINS_IN_A_PAUSE = 1 << 18,
-    PAUSES_BETWEEN_SIGNS_OF_LIFE = 16
+    SPINS_IN_A_PAUSE = 1 << 18
 };
 
-static void spin(void)
+void fpk_link_pause(void)
 {
     for (volatile uint32_t i = 0; i < SPINS_IN_A_PAUSE; i++)
         continue;
@@ -26,12 +24,11 @@ void fpk_link_put(unsigned char byte)
     fpk_send_byte(byte);
 }
 
-void fpk_link_rest(void)
+void fpk_link_close(void)
 {
 #ifdef FPK_SEMIHOSTING
     fpk_semihosting_exit();
 #endif
-    spin();
 }
 
 void fpk_board_stop(enum fpk_ending ending, unsigned number)
@@ -82,18 +79,13 @@ static __attribute__((naked, aligned(4))) void on_trap(void)
 }
 #endif
 
-void fpk_link_open(uint32_t lead_in)
+void fpk_link_open(void)
 {
 #ifdef SETS_TRAP_VECTOR
     /* csrw mtvec, a0: assemblers disagree on which -march allows it by name. */
     register void (*handler)(void) __asm__("a0") = on_trap;
     __asm__ __volatile__(".word 0x30551073" : : "r"(handler));
 #endif
-    for (uint32_t i = 0; i < lead_in; i++) {
-        if (i % PAUSES_BETWEEN_SIGNS_OF_LIFE == 0)
-            fpk_send_byte('\n');
-        spin();
-    }
 }
 
 /* What a kernel prints shares the link, where the host takes it for noise. */

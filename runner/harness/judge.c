@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+#define NAN_F64 UINT64_C(0x7ff8000000000000)
+#define NAN_F32 UINT32_C(0x7fc00000)
+
 static bool is_output(const struct fpk_buffer *buffer)
 {
     return buffer->role < FPK_INPUT;
@@ -15,23 +18,36 @@ static size_t element_count(const struct fpk_buffer *output)
     return output->bytes / (output->role == FPK_OUTPUT_F64 ? sizeof(double) : sizeof(float));
 }
 
+static uint32_t load_word(const void *values, size_t index)
+{
+    uint32_t bits;
+    memcpy(&bits, (const uint32_t *)values + index, sizeof bits);
+    return bits;
+}
+
+static uint32_t canonical_f32(const void *values, size_t index)
+{
+    uint32_t bits = load_word(values, index);
+    return (bits & 0x7fffffff) > 0x7f800000 ? NAN_F32 : bits;
+}
+
+static uint64_t canonical_f64(const void *values, size_t index)
+{
+    uint64_t bits;
+    memcpy(&bits, (const uint64_t *)values + index, sizeof bits);
+    return bits << 1 > UINT64_C(0x7ff0000000000000) << 1 ? NAN_F64 : bits;
+}
+
 void fpk_digest_add(struct fpk_sha256 *hash, enum fpcmp_type type, const void *values, size_t count)
 {
-    const unsigned char *bytes = values;
     for (size_t i = 0; i < count; i++) {
         if (type == FPCMP_F64) {
-            uint64_t bits;
-            memcpy(&bits, bytes + i * sizeof bits, sizeof bits);
-            if (bits << 1 > UINT64_C(0x7ff0000000000000) << 1)
-                bits = UINT64_C(0x7ff8000000000000);
+            uint64_t bits = canonical_f64(values, i);
             fpk_sha256_add_word(hash, (uint32_t)bits);
             fpk_sha256_add_word(hash, (uint32_t)(bits >> 32));
         } else {
-            uint32_t bits;
-            memcpy(&bits, bytes + i * sizeof bits, sizeof bits);
-            if (type == FPCMP_F32 && (bits & 0x7fffffff) > 0x7f800000)
-                bits = 0x7fc00000;
-            fpk_sha256_add_word(hash, bits);
+            fpk_sha256_add_word(hash, type == FPCMP_F32 ? canonical_f32(values, i)
+                                                        : load_word(values, i));
         }
     }
 }
@@ -59,6 +75,22 @@ static void find_shape(const struct fpk *k, struct fpk_shape *shape)
             shape->elements += element_count(&k->buffers[i]);
         }
     }
+}
+
+/* Whether there are floating-point outputs, and they hold nothing but NaNs. */
+static bool holds_only_nans(const struct fpk *k)
+{
+    bool found = false;
+    for (const struct fpk_buffer *buffer = k->buffers; buffer < k->buffers + k->buffer_count;
+         buffer++) {
+        if (buffer->role != FPK_OUTPUT_F64 && buffer->role != FPK_OUTPUT_F32)
+            continue;
+        for (size_t i = 0; i < element_count(buffer); i++, found = true)
+            if (buffer->role == FPK_OUTPUT_F64 ? canonical_f64(buffer->data, i) != NAN_F64
+                                               : canonical_f32(buffer->data, i) != NAN_F32)
+                return false;
+    }
+    return found;
 }
 
 /* The first rule that names no output of this kernel, from 1; or 0. */
@@ -150,6 +182,7 @@ static void write_finished(struct fpk_record *record, const struct fpk_run *run,
     find_shape(run->k, &shape);
     fpk_record_bytes(record, digest, FPK_DIGEST_BYTES);
     fpk_record_number(record, run->k->raised);
+    fpk_record_number(record, holds_only_nans(run->k));
     fpk_record_number(record, shape.output_count);
     fpk_record_number(record, shape.elements);
     fpk_record_number(record, find_unused_rule(run));

@@ -228,7 +228,7 @@ static void settle(struct fpk_run *run, enum fpk_ending verdict, int status)
         k->ending = FPK_WILD_WRITE;
     }
     if (verdict != FPK_RUNNING)
-        fpk_set_ending(k, verdict, 0, 0);
+        fpk_set_ending(k, verdict, FPK_PRINT_CAP >> 20, 0);
     else if (WIFSIGNALED(status))
         fpk_set_ending(k, FPK_SIGNALLED, (unsigned)WTERMSIG(status), 0);
     else if (k->ending == FPK_RUNNING || WEXITSTATUS(status) != 0)

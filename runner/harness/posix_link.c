@@ -7,9 +7,8 @@
 static unsigned char unsent[1024];
 static size_t unsent_length;
 
-void fpk_link_open(uint32_t lead_in)
+void fpk_link_open(void)
 {
-    (void)lead_in;
 }
 
 void fpk_link_put(unsigned char byte)
@@ -27,7 +26,11 @@ void fpk_link_put(unsigned char byte)
     unsent_length = 0;
 }
 
-void fpk_link_rest(void)
+void fpk_link_pause(void)
+{
+}
+
+void fpk_link_close(void)
 {
     _exit(0);
 }

@@ -38,13 +38,14 @@ struct fpk_stamp {
 };
 
 enum fpk_record_type {
+    FPK_WAIT,   /* pauses so far, pauses in all: a board's lead-in */
     FPK_HELLO,  /* the mode at start-up, whether there are sticky flags */
     FPK_CHECK,  /* enum fpk_part, the SHA-256 of the challenge */
     FPK_START,  /* cell */
     FPK_RESULT, /* cell, enum fpk_ending, then as judge.c writes it */
     FPK_FAULT,  /* enum fpk_ending, a number: a board has stopped, in whatever it was doing */
     FPK_ANSWER, /* how many answers came before it, name, text */
-    FPK_END,    /* answers sent, pauses since the first of these: a board repeats it for ever */
+    FPK_END,    /* answers sent, 0. A board that cannot exit repeats it for ever */
     FPK_RECORD_TYPES
 };
 
@@ -66,7 +67,7 @@ enum fpk_ending {
     FPK_SIGNALLED, /* signal */
     FPK_TRAPPED,
     FPK_TIMED_OUT,
-    FPK_PRINTED_TOO_MUCH,
+    FPK_PRINTED_TOO_MUCH, /* MiB */
     FPK_WROTE_INPUT,      /* which, from 1 */
     FPK_OVERRAN_INPUT,    /* likewise */
     FPK_OVERRAN_OUTPUT,   /* likewise, with its name */

@@ -88,14 +88,23 @@ static void send_pair(enum fpk_record_type type, uint64_t first, uint64_t second
 
 void fpk_record_hello(unsigned inherited_mode)
 {
-    fpk_link_open((uint32_t)read_stamp(offsetof(struct fpk_stamp, lead_in), sizeof stamp.lead_in));
+    uint32_t lead_in = (uint32_t)read_stamp(offsetof(struct fpk_stamp, lead_in), 4);
+    fpk_link_open();
+    for (uint32_t pauses = 0, next_sign = 0; pauses < lead_in; pauses++) {
+        if (pauses == next_sign) {
+            send_pair(FPK_WAIT, pauses, lead_in);
+            next_sign += 4 + pauses / 8;
+        }
+        fpk_link_pause();
+    }
     send_pair(FPK_HELLO, inherited_mode, FPK_FLAGS_KNOWN);
 }
 
 void fpk_record_goodbye(unsigned answers)
 {
-    for (uint32_t pauses = 0;; pauses++) {
-        send_pair(FPK_END, answers, pauses);
-        fpk_link_rest();
+    for (;;) {
+        send_pair(FPK_END, answers, 0);
+        fpk_link_close();
+        fpk_link_pause();
     }
 }

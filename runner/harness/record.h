@@ -28,10 +28,13 @@ uint64_t fpk_stamp_key(void);
 bool fpk_stamp_wants(unsigned cell);
 
 /* The link to the host: posix_link.c or board_link.c. */
-void fpk_link_open(uint32_t lead_in);
+void fpk_link_open(void);
 void fpk_link_put(unsigned char byte);
 
-/* Ends the program where it can be ended. Elsewhere it pauses, and returns. */
-void fpk_link_rest(void);
+/* Of no known length: the host counts how many it needs to start listening. */
+void fpk_link_pause(void);
+
+/* Ends the program, where it can be ended. */
+void fpk_link_close(void);
 
 #endif
