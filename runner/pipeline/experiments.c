@@ -84,10 +84,10 @@ static void isolate_trial(void *context, size_t index)
     struct trial *trial = placed->trial;
     if (placed->experiment->test->kind != TEST_KERNEL || !trial->ready)
         return;
+    trial->symbol = make_symbol(batch, placed);
     trial->same_code_as = find_twin(placed->experiment, trial);
     if (trial->same_code_as)
         return;
-    trial->symbol = make_symbol(batch, placed);
     if (!build_isolate(&batch->site->builder, placed->experiment->arena, &trial->recipe,
                        &trial->objects, trial->symbol, &trial->isolated))
         fail_build(batch->site, trial, trial->isolated.log);
