@@ -19,11 +19,9 @@ target_compile_definitions(runner PUBLIC _GNU_SOURCE FPREPRO_VERSION="${PROJECT_
   PRIVATE DATA_FROM_BIN="${data_from_bin}")
 target_link_libraries(runner PUBLIC fpcmp PkgConfig::RUNNER_LIBRARIES Threads::Threads m)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.c)
-  add_executable(fprepro cli/main.c)
-  target_link_libraries(fprepro PRIVATE runner)
-  install(TARGETS fprepro EXPORT fprepro-targets)
-endif()
+add_executable(fprepro cli/main.c)
+target_link_libraries(fprepro PRIVATE runner)
+install(TARGETS fprepro EXPORT fprepro-targets)
 
 # In the build tree the data are links to the sources.
 set(build_data ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/${data_from_bin})

@@ -140,7 +140,7 @@ const struct command command_run = {
         "It exits with 0 if nothing failed, with 1 if a cell is FAIL, XPASS, UNRESOLVED or "
         "TIMEOUT, and with 2 if the run could not be made, selected no cell that can run, or could "
         "not write its results.",
-    .examples = "fprepro run                                # ./fprepro.yaml or the bundled suite\n"
+    .examples = "fprepro run    # ./fprepro.yaml, or else the bundled suite\n"
                 "fprepro run --cc gcc --cc clang -s -o results.json\n"
                 "fprepro run solver.c --flags '-O2 -ffast-math' --rel 1e-12\n"
                 "fprepro run --test gemm --variant ofast -a\n"

@@ -1,0 +1,66 @@
+/* ./dev on a machine that lacks packages, and the example nightly script. */
+#include "support/expect.h"
+#include "support/sample_suite.h"
+
+#include <unistd.h>
+
+/* A PATH with just enough for ./dev to start, so no cmake, and an apt-get that only takes notes. */
+static void make_bare_machine(struct sandbox *sandbox)
+{
+    sandbox_write_script(sandbox, "bin/apt-get", "echo \"$*\" >>\"${0%/*}/../asked\"; exit 100");
+    expect_run(sandbox, 0,
+               "cp -r \"$SOURCE_DIR/dev\" \"$SOURCE_DIR/scripts\" . && chmod -R a+rwX . && "
+               "for tool in bash sh env dirname readlink nproc sort xargs echo cc pkg-config ninja;"
+               "do ln -s $(which $tool) bin; done");
+}
+
+static const char *as_plain_user(void)
+{
+    return geteuid() ? "env" : "setpriv --reuid=65534 --regid=65534 --clear-groups env";
+}
+
+static void without_root_dev_says_what_to_install(void **state)
+{
+    struct sandbox *sandbox = *state;
+    make_bare_machine(sandbox);
+    expect_run(sandbox, 2, "%s PATH=$PWD/bin ./dev run", as_plain_user());
+    expect_output(sandbox, "apt-get install --no-install-recommends cmake g++ gfortran\n");
+    expect_run(sandbox, 1, "test -e asked");
+}
+
+static void dev_installs_only_what_is_missing_through_sudo(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write_script(sandbox, "bin/sudo", "echo sudo >>\"${0%/*}/../asked\"; exec \"$@\"");
+    make_bare_machine(sandbox);
+    expect_run(sandbox, 2, "%s PATH=$PWD/bin ./dev setup build", as_plain_user());
+    expect_run(sandbox, 0, "xargs <asked | grep '^sudo update .* sudo install .*=300 cmake$'");
+
+    expect_run(sandbox, 0,
+               "rm asked && ln -s $(which cmake) bin && PATH=$PWD/bin ./dev setup build");
+    expect_run(sandbox, 1, "test -e asked");
+    expect_run(sandbox, 2, "./dev setup bulid");
+    expect_output(sandbox, "build");
+}
+
+static void the_nightly_script_notices_a_test_that_vanished(void **state)
+{
+    struct sandbox *sandbox = *state;
+    const char *nightly = "\"$SOURCE_DIR\"/examples/nightly.sh 'the nights'";
+    sample_suite_write(sandbox, "- {name: a, kernel: sample.c}\n- {name: b, kernel: sample.c}\n");
+    expect_run(sandbox, 0, "%s && %s", nightly, nightly);
+    expect_run(sandbox, 2, "%s --cc no-such-compiler", nightly);
+    expect_run(sandbox, 1, "%s --test a", nightly);
+    expect_output(sandbox, "host/b/O1");
+    expect_run(sandbox, 0, "cd 'the nights' && test -s index.html -a $(ls *.json | wc -l) = 3");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOX_TEST(without_root_dev_says_what_to_install),
+        SANDBOX_TEST(dev_installs_only_what_is_missing_through_sudo),
+        SANDBOX_TEST(the_nightly_script_notices_a_test_that_vanished),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
