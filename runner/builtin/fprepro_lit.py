@@ -90,7 +90,7 @@ def configure(config, lit_config, name, program, suite, folder, options, paramet
 
     # lit runs the tests side by side, so each gets one worker.
     kept = spell(option for option in options if option[0] != "test")
-    command = [program, "run", "--as-one-test", "--show-all", "-j1", suite] + kept
+    command = [program, "run", "--as-one-test", "-j1", suite] + kept
     config.name = name
     config.suffixes = [".test"]
     config.test_format = Format(command, folder, tests)

@@ -63,13 +63,13 @@ static void options_are_kept_until_a_parameter_replaces_them(void **state)
 {
     struct sandbox *sandbox = *state;
     const char *lit = lit_of_version(sandbox, 14);
-    sample_suite_write(sandbox, GOOD "- {name: other, kernel: sample.c}\n"
+    sample_suite_write(sandbox, GOOD "- {name: unchosen, kernel: sample.c}\n"
                                      "targets: {drifting: {cc: cc, cflags: -DDRIFT}}\n");
     sandbox_write_script(sandbox, "tools/drifting cc", "exec cc -DDRIFT \"$@\"");
     expect_run(sandbox, 0, "fprepro lit-config -o lit --cc 'tools/drifting cc' --test good");
     expect_run(sandbox, 1, "cd lit && %s .", lit);
     expect_lit_code(sandbox, "good", "FAIL");
-    expect_no_output(sandbox, "other");
+    expect_no_output(sandbox, "unchosen");
     expect_run(sandbox, 0, "%s lit --param cc=cc --param colour=red", lit);
     expect_output(sandbox, "ignores --param colour");
     expect_run(sandbox, 1, "%s lit --param cc=cc --param target=drifting", lit);
