@@ -14,6 +14,7 @@ static const struct device_operations *const KINDS[DEVICE_KINDS] = {
     [DEVICE_UNDER] = &DEVICE_LOCAL_OPERATIONS,
     [DEVICE_SSH] = &DEVICE_SSH_OPERATIONS,
     [DEVICE_COMMAND] = &DEVICE_COMMAND_OPERATIONS,
+    [DEVICE_SERIAL] = &DEVICE_SERIAL_OPERATIONS,
 };
 
 bool device_open(struct workspace *workspace, const struct target *target, struct device *device,

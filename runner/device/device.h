@@ -57,7 +57,7 @@ void device_close(struct device *device);
 /* The rest is for the kinds of device, and for programs. */
 
 extern const struct device_operations DEVICE_LOCAL_OPERATIONS, DEVICE_COMMAND_OPERATIONS,
-    DEVICE_SSH_OPERATIONS;
+    DEVICE_SERIAL_OPERATIONS, DEVICE_SSH_OPERATIONS;
 
 /*
  * Fills in device->command from the target's, or from `fallback` where that is empty. Its program,
