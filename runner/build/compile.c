@@ -53,6 +53,23 @@ static struct words compile_command(struct arena *arena, const struct unit *unit
     return command;
 }
 
+/* Whether one of the user's files depends on something that -MD does not list. */
+static bool has_unlisted_input(struct step *step, const char *path)
+{
+    bool is_own = false;
+    ARRAY_EACH (folder, step->searched)
+        is_own = is_own || text_starts_with(path, *folder);
+    struct text text = {.arena = &step->scratch};
+    struct error unreadable;
+    if (!is_own || !file_read(path, LARGEST_SOURCE, &text, &unreadable))
+        return false;
+    struct words signs = WORDS("__has_include", ".incbin", "__DATE__", "__TIME");
+    ARRAY_EACH (sign, signs)
+        if (strstr(text_string(&text), *sign))
+            return true;
+    return false;
+}
+
 static void read_headers(struct step *step, const char *depfile)
 {
     struct text rule = {.arena = &step->scratch};
@@ -60,9 +77,11 @@ static void read_headers(struct step *step, const char *depfile)
     file_read(path_join(&step->scratch, step->folder, depfile), LARGEST_SOURCE, &rule, &missing);
     struct words headers = depfile_parse(&step->scratch, text_string(&rule));
     step->product.inputs_unknown = !headers.count;
-    ARRAY_EACH (header, headers)
-        words_add(&step->scratch, &step->product.inputs,
-                  path_join(&step->scratch, step->folder, *header));
+    ARRAY_EACH (header, headers) {
+        const char *path = path_join(&step->scratch, step->folder, *header);
+        words_add(&step->scratch, &step->product.inputs, path);
+        step->product.inputs_unknown |= has_unlisted_input(step, path);
+    }
 }
 
 /* Fortran compilers list what they read only under -cpp, which changes the language. So a build is
