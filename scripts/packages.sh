@@ -39,8 +39,8 @@ is_present() {
     local proofs proof
     if [[ $1 != *:* ]]; then
         # Other distributions have other names, so there the build's own errors must do.
-        ! command -v dpkg-query >/dev/null ||
-            [[ $(dpkg-query --show --showformat='${db:Status-Status} ' "$1" 2>&1) =~ (^| )installed ]]
+        command -v dpkg-query >/dev/null || return 0
+        [[ $(dpkg-query --show --showformat=' ${db:Status-Status}' "$1" 2>&1) == *' installed'* ]]
         return
     fi
     IFS=, read -ra proofs <<<"${1#*:}"
@@ -77,7 +77,8 @@ as_root() {
 }
 
 install_packages() {
-    local advice="Have root run:"$'\n'"    apt-get update && apt-get install --no-install-recommends $*"
+    local advice=$'Have root run:\n'
+    advice+="    apt-get update && apt-get install --no-install-recommends $*"
     command -v apt-get >/dev/null || fail "install what Debian calls: $*"
     echo "dev: installing $*" >&2
     # One unreachable source fails the update, though the install may not need it.
@@ -88,7 +89,9 @@ install_packages() {
 # The tests start their own sshd. Installing its package would start the system's too.
 unpack_sshd() (
     local folder=${root:?}/build/sshd
-    [[ ! -x /usr/sbin/sshd && ! -x $folder/usr/sbin/sshd ]] && command -v apt-get >/dev/null || return 0
+    if [[ -x /usr/sbin/sshd || -x $folder/usr/sbin/sshd ]] || ! command -v apt-get >/dev/null; then
+        return
+    fi
     mkdir -p "$folder"
     cd "$folder" || return
     if ! apt-get download -qq openssh-server 2>/dev/null; then

@@ -57,7 +57,8 @@ def apply_parameters(lit_config, options, parameters):
     for key, value in lit_config.params.items():
         name = key.lower().replace("_", "-")
         if name not in parameters:
-            lit_config.warning("fprepro ignores --param %s; it takes %s" % (key, ", ".join(parameters)))
+            known = ", ".join(parameters)
+            lit_config.warning("fprepro ignores --param %s; it takes %s" % (key, known))
             continue
         kind = parameters[name]
         options = [option for option in options if option[0] != name]
@@ -77,7 +78,7 @@ def check_tests(lit_config, command, folder, tests):
     known = {name.replace("\\", "\\\\").replace("\n", "\\n") for name in tests.values()}
     new = set(os.fsdecode(listing.stdout).split("\n")[:-1]) - known
     if new:
-        lit_config.error("the suite has new tests, %r; run `fprepro lit-config` again" % sorted(new))
+        lit_config.error("the suite has new tests, %r; run lit-config again" % sorted(new))
 
 
 def configure(config, lit_config, name, program, suite, folder, options, parameters, tests):
@@ -86,7 +87,8 @@ def configure(config, lit_config, name, program, suite, folder, options, paramet
         lit_config.fatal("%s is gone; run `fprepro lit-config` again" % program)
     folder = folder if os.path.isdir(folder) else None
     options = apply_parameters(lit_config, options, parameters)
-    check_tests(lit_config, [program, "list", "--tests-only", suite] + spell(options), folder, tests)
+    listing = [program, "list", "--tests-only", suite] + spell(options)
+    check_tests(lit_config, listing, folder, tests)
 
     # lit runs the tests side by side, so each gets one worker.
     kept = spell(option for option in options if option[0] != "test")

@@ -37,6 +37,7 @@ enum option_kind {
     OPTION_TEST_SIZE, /* enum problem_size */
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order in which a row reads */
 struct option {
     const char *name; /* without its dashes */
     char letter;      /* or 0 */
