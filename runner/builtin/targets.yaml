@@ -30,7 +30,9 @@ targets:
     cc: riscv64-linux-gnu-gcc
     ldflags: -static
     families:
-      clang: {cflags: --target=riscv64-linux-gnu}
+      clang: # version 14 does not find Debian's files for this target by itself
+        cflags: --target=riscv64-linux-gnu -isystem /usr/riscv64-linux-gnu/include
+        link: riscv64-linux-gnu-gcc
     device: {under: qemu-riscv64}
     packages:
       riscv64-linux-gnu-gcc: gcc-riscv64-linux-gnu
