@@ -262,7 +262,10 @@ static void link_and_run(struct program *program)
     bool any = program->executables[0].path || program->judge.trial_count > 1;
     if (!any || workspace_stopped(program->site->workspace) || !describe(program))
         return;
-    program_run_here(program);
+    if (program->site->device.target->device.kind == DEVICE_SSH)
+        program_run_on_board(program);
+    else
+        program_run_here(program);
     for (size_t i = 0; i < program->judge.trial_count; i++)
         observe(program, i);
 }

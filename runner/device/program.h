@@ -25,6 +25,10 @@ struct program {
 void program_run_here(struct program *program);
 void program_run_on_board(struct program *program);
 
+/* Gives the agent's job its arguments and files. `folder` is for a file that lasts as long. */
+bool program_write_orders(const struct program *program, const char *folder, struct device_job *job,
+                          struct error *error);
+
 /* Ends each trial that has no ending yet. */
 void program_give_up(struct program *program, enum ending ending, const char *detail);
 

@@ -38,14 +38,17 @@ struct fpk_stamp {
 };
 
 enum fpk_record_type {
-    FPK_WAIT,   /* pauses so far, pauses in all: a board's lead-in */
-    FPK_HELLO,  /* the mode at start-up, whether there are sticky flags */
-    FPK_CHECK,  /* enum fpk_part, the SHA-256 of the challenge */
-    FPK_START,  /* cell */
-    FPK_RESULT, /* cell, enum fpk_ending, then as judge.c writes it */
-    FPK_FAULT,  /* enum fpk_ending, a number: a board has stopped, in whatever it was doing */
-    FPK_ANSWER, /* how many answers came before it, name, text */
-    FPK_END,    /* answers sent, 0. A board that cannot exit repeats it for ever */
+    FPK_WAIT,    /* pauses so far, pauses in all: a board's lead-in */
+    FPK_HELLO,   /* the mode at start-up, whether there are sticky flags */
+    FPK_CHECK,   /* enum fpk_part, the SHA-256 of the challenge */
+    FPK_START,   /* cell */
+    FPK_RESULT,  /* cell, enum fpk_ending, then as judge.c writes it */
+    FPK_FAULT,   /* enum fpk_ending, a number: a board has stopped, in whatever it was doing */
+    FPK_ANSWER,  /* how many answers came before it, name, text */
+    FPK_END,     /* answers sent, 0. A board that cannot exit repeats it for ever */
+    FPK_FINDING, /* this and the next two are the agent's: see program/finding.h */
+    FPK_VARIATION,
+    FPK_TROUBLE,
     FPK_RECORD_TYPES
 };
 
