@@ -17,6 +17,8 @@ tests:
   - name: 3mm
     kernel: linalg/3mm.c
     tolerance: {rel: 8e-15} # three rounds of sums of 220 positive terms
+    # At -O3, icx copies B into a transposed temporary, and A B comes out wrong by several percent.
+    xfail: icx-2025 && !(strict || O1 || O2 || Os || trap-safe)
   - name: atax
     kernel: linalg/atax.c
     tolerance: {norm: 1e-14} # sums of 1,499 terms, and then of 2,998
@@ -155,9 +157,8 @@ tests:
     tolerance: {rel: 1.5e-13} # 500,009 positive terms
   - name: kahan-sum
     kernel: summation/kahan-sum.c
-    # Fast-math rightly deletes the carry. Contraction finds no product, so it must change nothing.
-    variants: [exact, contract-on, contract-fast, pragma-on]
-    tolerance: {ulp: 0}
+    variants: [exact, contract-on, contract-fast, pragma-on] # fast-math rightly deletes the carry
+    tolerance: {ulp: 0} # contraction finds no product, so it must change nothing
   - name: two-sum
     kernel: summation/two-sum.c
     variants: [exact] # fast-math rightly folds the error term to zero
@@ -175,6 +176,9 @@ tests:
   - name: add-patterns
     kernel: ieee/add-patterns.c
     variants: [exact] # the last bit of a single addition
+    # libgcc's Arm assembly for double addition drops a rounding bit at an exponent gap of 33.
+    # Thumb-1 cores use its C version, which is right.
+    xfail: arm && soft-double && !thumb1
   - name: multiply-patterns
     kernel: ieee/multiply-patterns.c
     variants: [exact] # subnormals and infinities
@@ -206,6 +210,8 @@ tests:
   - name: complex-multiply
     kernel: optimiser/complex-multiply.c
     tolerance: {abs: 5e-16} # one product below 1 is not rounded, and the sum below 2 rounds anew
+    # gcc 12's SLP vectoriser emits vfmaddsub in spite of -ffp-contract=off.
+    xfail: gcc-12 && x86_64 && fma && (contract-off || lto || unroll || trap-safe)
   - name: constant-operands
     kernel: optimiser/constant-operands.c
     tolerance: {ulp: 4} # at most four roundings, and no cancellation in the result
@@ -218,6 +224,8 @@ tests:
   - name: paired-casts
     kernel: optimiser/paired-casts.c
     variants: [exact] # fast-math may keep the extra precision
+    # gcc 11 and 12 vectorise the pair of conversions, and then fold narrowing and widening away.
+    xfail: (gcc-11 || gcc-12) && x86_64 && (contract-off || lto || unroll || trap-safe)
   - name: reductions
     kernel: optimiser/reductions.c
     tolerance: {norm: 1.5e-13} # 200,002 terms or factors
@@ -227,6 +235,8 @@ tests:
   - name: select-zero
     kernel: optimiser/select-zero.c
     variants: [exact] # a tolerance lets 0 pass for -0
+    # InstCombine in clang 13 and 14 turns `r < 0` into `r <= 0`, so +0 comes out as -0.
+    xfail: (clang-13 || clang-14) && !strict && !trap-safe
   - name: unroll
     kernel: optimiser/unroll.c
     tolerance:
