@@ -1,6 +1,7 @@
 /* Reads a result file. Only "format", "tests" and each cell's "name" and "code" are required. */
 #include "base/file.h"
 #include "base/table.h"
+#include "report/figures.h"
 #include "report/json.h"
 #include "report/layout.h"
 
@@ -145,8 +146,15 @@ static void read_metrics(struct reader *reader, json_t *cell, struct metrics *me
             refuse(reader, "\"exec_times\" holds something that is not a time");
         ARRAY_PUSH(reader->arena, metrics->exec_times, json_number_value(sample));
     }
-    if (!metrics->exec_times.count && member(reader, object, "exec_time", JSON_REAL))
-        ARRAY_PUSH(reader->arena, metrics->exec_times, read_number(reader, object, "exec_time"));
+
+    /* Where a script changed "exec_time", it counts, and the samples no longer do. */
+    double median = read_number(reader, object, "exec_time");
+    if (member(reader, object, "exec_time", JSON_REAL) &&
+        (!metrics->exec_times.count ||
+         median != figures_median(metrics->exec_times.items, metrics->exec_times.count))) {
+        metrics->exec_times.count = 0;
+        ARRAY_PUSH(reader->arena, metrics->exec_times, median);
+    }
 }
 
 /* Fills in the parts that the file does not spell out. */

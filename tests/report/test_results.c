@@ -83,7 +83,8 @@ static void accepts_what_editors_and_scripts_write(void **state)
     sandbox_write(*state, "edited.json",
                   "\xef\xbb\xbf{\"format\": 1.0, \"later\": [1], \"tests\": [\r\n"
                   "{\"name\": \"s :: t/a/b/v\", \"code\": \"PASS\", \"reason\": null,\r\n"
-                  "\"output\": \"a\\u0000b\", \"metrics\": {\"exec_time\": 2}}]}\r\n");
+                  "\"output\": \"a\\u0000b\", \"exec_times\": [1, 1], \"metrics\": {\"exec_time\": "
+                  "2}}]}\r\n");
     const struct result *cell = read_file(*state, "edited.json").cells.items;
     assert_string_equal(cell->target, "t");
     assert_string_equal(cell->test, "a/b");

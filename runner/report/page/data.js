@@ -6,6 +6,7 @@ const CELL_FIELDS = [...CELL_STRINGS, "ineffective", "moved", "error", "runTime"
                      "comparison", "series"];
 const FAILING = new Set(["FAIL", "XPASS", "UNRESOLVED", "TIMEOUT"]);
 const NOT_RUN = new Set(["UNSUPPORTED", "SKIPPED", "VANISHED"]);
+const ONE_NIGHT = 18 * 3600 * 1000; // the runs of one night start within this many milliseconds
 
 function decodeSeries(text) {
   const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -66,6 +67,10 @@ function loadReport() {
     track.title = report.suites.length > 1 ? `${track.suite} :: ${track.target}` : track.target;
     unpackTrack(report, track);
   }
+  const started = track => Date.parse(track.last.started);
+  const newest = Math.max(...report.tracks.map(started).filter(Number.isFinite));
+  for (const track of report.tracks)
+    track.missedLastNight = newest - started(track) > ONE_NIGHT;
   report.cells = report.tracks.flatMap(track => track.cells);
   return report;
 }

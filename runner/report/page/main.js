@@ -28,9 +28,11 @@ function start() {
   function draw(cellName) {
     const view = Object.fromEntries(controls.map(control => [control.id, control.value]));
     const words = view.find.toLowerCase().split(/\s+/);
+    // Every cell would match a part of the suite's name, so that counts only in a pasted full name.
+    const name = cell => view.find.includes("::") ? cell.name : `${cell.track.title}/${cell.test}/${cell.variant}`;
     view.select = select;
     view.matches = cell => (!view.variant || cell.variant === view.variant) &&
-      words.every(word => `${cell.name} ${cell.reason} ${cell.code}`.toLowerCase().includes(word));
+      words.every(word => `${name(cell)} ${cell.reason} ${cell.code}`.toLowerCase().includes(word));
     view.tracks = report.tracks.filter(track => !view.target || track.target === view.target);
     view.cells = view.tracks.flatMap(track => track.cells).filter(view.matches);
     document.documentElement.dataset.theme = view.theme;

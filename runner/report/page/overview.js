@@ -12,8 +12,10 @@ function headline(report) {
     return ["known", "The run was cut short", since];
   if (!ran)
     return ["known", "No cell could run", since];
-  return regressions ? ["known", since, `No failure in ${count(ran, "cell")}`]
-                     : ["good", `No failure in ${count(ran, "cell")}`, ""];
+  const clean = `No failure in ${count(ran, "cell")}`;
+  const missed = report.tracks.filter(track => track.missedLastNight).length;
+  return regressions ? ["known", since, clean]
+    : missed ? ["known", clean, `but ${count(missed, "target")} did not run last night`] : ["good", clean, ""];
 }
 
 function trackSummary(track) {
@@ -24,8 +26,10 @@ function trackSummary(track) {
   return element("div", {class: "track"},
     element("div", {}, element("b", {}, track.title),
       element("span", {class: "muted"}, facts.filter(Boolean).join(" · "))),
-    element("div", {class: "tally"}, Object.entries(night.codes).map(([code, cells]) =>
-      element("span", {class: `badge ${toneOf(code)}`}, `${number(cells)} ${code}`))));
+    element("div", {class: "tally"},
+      track.missedLastNight && element("span", {class: "badge known"}, "did not run last night"),
+      Object.entries(night.codes).map(([code, cells]) =>
+        element("span", {class: `badge ${toneOf(code)}`}, `${number(cells)} ${code}`))));
 }
 
 function drawVerdict(report) {
