@@ -34,10 +34,17 @@ static bool holds_intermediate_code(struct arena *arena, struct words objects)
     return false;
 }
 
-static struct words finish_lto_flags(struct arena *arena, const struct unit *unit)
+static struct words finish_lto_flags(const struct builder *builder, struct arena *arena,
+                                     const struct unit *unit)
 {
-    /* A specs file would bring in the board's memory layout. */
+    /* Under -r, gcc 11 and 12 take the code for a shared library's, whose functions may be
+     * replaced, and so inline nothing across files. */
     struct words flags = {0};
+    if (unit->compiler->family->driver == DRIVER_GCC &&
+        text_equal(builder->toolchain->system, "linux"))
+        words_add(arena, &flags, "-fPIE");
+
+    /* A specs file would bring in the board's memory layout. */
     ARRAY_EACH (flag, unit->flags)
         if (!strstr(*flag, "-specs=") && !text_starts_with(*flag, "-static"))
             words_add(arena, &flags, *flag);
@@ -52,7 +59,7 @@ static bool finish_lto(struct builder *builder, struct arena *arena, const struc
 {
     struct step step;
     step_begin(&step, builder, arena, "finish LTO");
-    struct words flags = finish_lto_flags(&step.scratch, unit);
+    struct words flags = finish_lto_flags(builder, &step.scratch, unit);
     struct words command = words_copy(&step.scratch, unit->compiler->command);
     words_extend(&step.scratch, &command, flags);
     words_extend(&step.scratch, &command, objects);
