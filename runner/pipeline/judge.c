@@ -110,7 +110,7 @@ bool station_judge(struct station *station, struct prepared_task *prepared, stru
     struct evidence evidence = {
         .test = test,
         .variant = prepared->cells.items[0].cell->variant,
-        .strict = prepared->cells.items[0].trial,
+        .strict = experiment->trials.count ? experiment->trials.items : NULL,
         .size = station->site.size,
         .platform_class = platform_class(arena, &station->site.platform, test->uses),
         .traps = station->pipeline->settings->traps,

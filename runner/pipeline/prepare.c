@@ -13,8 +13,8 @@ static struct obstacle unsupported(const char *reason, const char *message)
     return (struct obstacle){CODE_UNSUPPORTED, reason, message};
 }
 
-static struct obstacle find_obstacle(const struct station *station, struct arena *arena,
-                                     const struct test *test, const struct variant *variant)
+static struct obstacle find_unmet_condition(const struct station *station, struct arena *arena,
+                                            const struct test *test, const struct variant *variant)
 {
     const char *expression = features_find(station, test, variant, test->requirements, false);
     if (expression)
@@ -23,6 +23,12 @@ static struct obstacle find_obstacle(const struct station *station, struct arena
     if (expression)
         return unsupported("unsupported",
                            text_format(arena, "the test is unsupported where: %s", expression));
+    return (struct obstacle){0};
+}
+
+static struct obstacle find_build_obstacle(const struct station *station, const struct test *test,
+                                           const struct variant *variant)
+{
     if (test->kind == TEST_PROGRAM && station->section->target.board)
         return unsupported("needs-system", "a program needs an operating system");
 
@@ -41,6 +47,18 @@ static struct obstacle find_obstacle(const struct station *station, struct arena
     if (own)
         return *own;
     return (struct obstacle){CODE_FAIL, broken_pragma ? "broken-promise" : NULL, broken_pragma};
+}
+
+static struct obstacle find_obstacle(const struct station *station, struct arena *arena,
+                                     const struct task *task, const struct variant *variant)
+{
+    struct obstacle unmet = find_unmet_condition(station, arena, task->test, variant);
+    if (unmet.reason)
+        return unmet;
+    struct obstacle own = find_build_obstacle(station, task->test, variant);
+    struct obstacle stricts =
+        find_build_obstacle(station, task->test, task->cells.items[0].variant);
+    return own.code == CODE_UNSUPPORTED || !stricts.reason ? own : stricts;
 }
 
 static struct recipe make_recipe(const struct station *station, struct arena *arena,
@@ -109,7 +127,7 @@ void station_prepare(struct station *station, struct arena *arena, const struct 
     experiment->trials.items = ARENA_NEW_ARRAY(arena, struct trial, task->cells.count);
     experiment->trials.capacity = task->cells.count;
 
-    struct obstacle baseline = find_obstacle(station, arena, test, task->cells.items[0].variant);
+    struct trial strict = {0};
     ARRAY_EACH (cell, task->cells) {
         struct prepared_cell *entry = ARRAY_ADD(arena, prepared->cells);
         *entry =
@@ -119,15 +137,21 @@ void station_prepare(struct station *station, struct arena *arena, const struct 
             if (unit->source == test->sources.items[0])
                 entry->result.flags = unit->flags;
 
-        struct obstacle obstacle = find_obstacle(station, arena, test, cell->variant);
-        obstacle = obstacle.code == CODE_UNSUPPORTED || !baseline.reason ? obstacle : baseline;
+        struct trial trial = make_trial(station, arena, test, cell->variant, recipe);
+        if (cell == task->cells.items)
+            strict = trial;
+        struct obstacle obstacle = find_obstacle(station, arena, task, cell->variant);
         if (obstacle.reason) {
             entry->result.code = obstacle.code;
             entry->result.reason = obstacle.reason;
             entry->result.output = text_format(arena, "%s\n", text_trim(arena, obstacle.message));
-        } else {
-            entry->trial = ARRAY_ADD(arena, experiment->trials);
-            *entry->trial = make_trial(station, arena, test, cell->variant, recipe);
+            continue;
         }
+
+        /* A condition such as `requires: fuses` leaves out strict's verdict, not its work. */
+        if (cell != task->cells.items && !experiment->trials.count)
+            ARRAY_PUSH(arena, experiment->trials, strict);
+        entry->trial = ARRAY_ADD(arena, experiment->trials);
+        *entry->trial = trial;
     }
 }
