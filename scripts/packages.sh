@@ -12,7 +12,8 @@ declare -A packages=(
     [lint]='@develop clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck'
     [fuzz]='@develop libclang-rt-14-dev'
     [test]='@develop @languages git:git lld:ld.lld llvm-14-tools python3:python3
-        libomp-14-dev:/usr/lib/x86_64-linux-gnu/libomp.so.5 qemu-user:qemu-s390x
+        libomp-14-dev:/usr/lib/llvm-14/lib/libomp.so,/usr/lib/llvm-19/lib/libomp.so
+        qemu-user:qemu-s390x
         qemu-system-arm:qemu-system-arm gcc-s390x-linux-gnu:s390x-linux-gnu-gcc
         libc6-dev-s390x-cross gcc-arm-none-eabi:arm-none-eabi-gcc picolibc-arm-none-eabi
         openssh-client:ssh libwrap0 busybox:busybox'
