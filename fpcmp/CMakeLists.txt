@@ -20,6 +20,7 @@ file(RELATIVE_PATH prefix_to_includedir ${prefix}/ ${CMAKE_INSTALL_FULL_INCLUDED
 configure_file(fpcmp.pc.in fpcmp.pc @ONLY)
 
 install(TARGETS fpcmp_command)
+install(FILES ${PROJECT_SOURCE_DIR}/docs/man/fpcmp.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/fpcmp.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 install(TARGETS fpcmp EXPORT fprepro-targets)
 install(DIRECTORY include/ TYPE INCLUDE)

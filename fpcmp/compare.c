@@ -353,6 +353,7 @@ enum fpcmp_status fpcmp_compare(const struct fpcmp_input *actual,
     enum fpcmp_status status = run(comparison, actual, reference, result);
     fpcmp_reader_close(&comparison->actual);
     fpcmp_reader_close(&comparison->reference);
+    fpcmp_norm_free(&comparison->tally.norm);
     free(comparison);
     return status;
 }

@@ -35,8 +35,11 @@ static void divide(struct wide *wide, uint32_t divisor)
 
 static void store_power(struct fpcmp_powers *powers, int power, struct wide *wide)
 {
-    for (; wide->word[0]; wide->exponent++)
-        divide(wide, 2);
+    int excess = 0;
+    while (wide->word[0] >> excess)
+        excess++;
+    divide(wide, UINT32_C(1) << excess);
+    wide->exponent += excess;
     struct fpcmp_power *entry = &powers->binary[power - FPCMP_MIN_POWER];
     entry->bits = (uint64_t)wide->word[1] << 32 | wide->word[2];
     entry->exponent = wide->exponent;

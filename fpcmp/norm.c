@@ -1,5 +1,12 @@
 #include "norm.h"
 
+#include <stdlib.h>
+
+void fpcmp_norm_free(struct fpcmp_norm *norm)
+{
+    free(norm->waiting);
+}
+
 void fpcmp_norm_observe(struct fpcmp_norm *norm, struct fpcmp_judge *judge, struct fpcmp_pair *pair)
 {
     /* A number whose exponent is near the cap has no known size. Leaving it out is the safe side.
@@ -45,6 +52,13 @@ static void keep_failing(struct fpcmp_norm *norm, const struct fpcmp_judge *judg
 static void add_waiting(struct fpcmp_norm *norm, const struct fpcmp_judge *judge,
                         struct fpcmp_estimate distance)
 {
+    if (!norm->waiting)
+        norm->waiting = malloc(FPCMP_MAX_WAITING * sizeof *norm->waiting);
+    /* The verdict does not need the list, so short memory costs only the exact count. */
+    if (!norm->waiting) {
+        norm->overflowed = true;
+        return;
+    }
     if (norm->waiting_count == FPCMP_MAX_WAITING && !norm->overflowed) {
         keep_failing(norm, judge);
         /* Sifting again and again for little room would take quadratic time. */

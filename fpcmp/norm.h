@@ -20,8 +20,10 @@ struct fpcmp_norm {
     bool has_largest;
     bool overflowed; /* some distances are missing from `waiting` */
     struct fpcmp_decimal scale, sides[2];
-    struct fpcmp_estimate waiting[FPCMP_MAX_WAITING];
+    struct fpcmp_estimate *waiting; /* owned; room for FPCMP_MAX_WAITING, once one waits */
 };
+
+void fpcmp_norm_free(struct fpcmp_norm *norm);
 
 /* Lets a judged pair's reference raise the scale. */
 void fpcmp_norm_observe(struct fpcmp_norm *norm, struct fpcmp_judge *judge,
