@@ -19,7 +19,8 @@ enum {
 };
 
 #define BOUND "1e-9"
-#define FPCMP BINARY_DIR "/bin/fpcmp"
+
+static const char fpcmp[] = BINARY_DIR "/bin/fpcmp";
 
 struct workload {
     const char *name, *format;
@@ -125,7 +126,7 @@ static double time_command(struct sandbox *sandbox, struct words command)
 static void bench_differing(struct sandbox *sandbox, const struct workload *workload)
 {
     write_files(sandbox, workload);
-    struct words command = WORDS(FPCMP, workload->option, workload->bound, "actual", "reference");
+    struct words command = WORDS(fpcmp, workload->option, workload->bound, "actual", "reference");
     double baseline = INFINITY, seconds = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         baseline = fmin(baseline, time_strtod_loop(sandbox));
@@ -159,8 +160,8 @@ int main(void)
     /* Not cp, which may share the file's blocks. */
     require(sandbox_run(sandbox, "dd if=reference of=actual bs=4096") == 0, "cannot copy a file");
     bench_identical(sandbox, "identical files, -r " BOUND,
-                    WORDS(FPCMP, "-r", BOUND, "actual", "reference"));
-    bench_identical(sandbox, "identical files, as bytes", WORDS(FPCMP, "actual", "reference"));
+                    WORDS(fpcmp, "-r", BOUND, "actual", "reference"));
+    bench_identical(sandbox, "identical files, as bytes", WORDS(fpcmp, "actual", "reference"));
     printf("peak memory: at most %.1f MiB\n", (double)usage.ru_maxrss / 1024);
     sandbox_close(sandbox);
     return 0;

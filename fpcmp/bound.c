@@ -4,6 +4,7 @@
 #include "bytes.h"
 #include "fpcmp.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,7 +26,7 @@ static const char *parse(struct fpcmp_number *number, char padded[PADDED_SIZE], 
     if (length > FPCMP_MAX_NUMBER_LENGTH)
         return "is too long";
     memset(padded, 0, PADDED_SIZE);
-    memcpy(padded + 1, text, length);
+    snprintf(padded + 1, length + 1, "%s", text);
 
     if (!fpcmp_number_parse(number, padded + 1, FPCMP_PLAIN) || *number->end)
         return strchr(text, ',') ? "is not a number (write a decimal point, not a comma)"

@@ -143,7 +143,7 @@ struct fpcmp_filter *fpcmp_filter_open(const struct fpcmp_input *input, const ch
                                        char message[FPCMP_MESSAGE_SIZE]);
 
 /* An fpcmp_read_function whose context is a filter. */
-ptrdiff_t fpcmp_filter_read(void *filter, void *buffer, size_t size);
+ptrdiff_t fpcmp_filter_read(void *context, void *buffer, size_t size);
 
 /* Accepts NULL. */
 void fpcmp_filter_close(struct fpcmp_filter *filter);
