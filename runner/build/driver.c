@@ -78,7 +78,7 @@ static void read_line(struct builder *builder, struct arena *arena, const char *
 {
     struct workspace *workspace = builder->workspace;
     bool is_command = line[0] == ' ' || line[0] == '#';
-    if (strstr(line, "-Ofast") && strstr(line, "deprecated"))
+    if (!is_command && strstr(line, "-Ofast") && strstr(line, "deprecated"))
         dry_run->calls_ofast_deprecated = true;
     if (!is_command && !text_starts_with(line, "Configuration file"))
         return;
