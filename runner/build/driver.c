@@ -188,6 +188,20 @@ const char *driver_find_program(struct builder *builder, const struct compiler *
     return *path ? path : NULL;
 }
 
+struct words driver_match_lld(struct builder *builder, struct arena *arena,
+                              const struct compiler *compiler, struct words flags)
+{
+    flags = words_copy(arena, flags);
+    ARRAY_EACH (flag, flags) {
+        const char *lld = text_equal(*flag, "-fuse-ld=lld")
+                              ? driver_find_program(builder, compiler, "ld.lld")
+                              : NULL;
+        if (lld && file_exists(text_format(arena, "%s-%ld", lld, compiler->major)))
+            *flag = text_format(arena, "%s-%ld", *flag, compiler->major);
+    }
+    return flags;
+}
+
 void driver_hash_linker(struct builder *builder, struct hash *hash, const struct compiler *linker,
                         struct words flags)
 {

@@ -26,6 +26,11 @@ const struct dry_run *driver_dry_run(struct builder *builder, const struct compi
 const char *driver_find_program(struct builder *builder, const struct compiler *compiler,
                                 const char *name);
 
+/* `flags`, with -fuse-ld=lld naming the lld of the compiler's own version where that is installed
+ * beside another. Debian's clang-16 would take the default lld, which cannot read its bitcode. */
+struct words driver_match_lld(struct builder *builder, struct arena *arena,
+                              const struct compiler *compiler, struct words flags);
+
 /* Adds a file's contents, and for an executable those of its shared libraries. */
 void driver_hash_program(struct builder *builder, struct hash *hash, const char *path);
 

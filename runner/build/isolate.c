@@ -34,7 +34,7 @@ static bool holds_intermediate_code(struct arena *arena, struct words objects)
     return false;
 }
 
-static struct words finish_lto_flags(const struct builder *builder, struct arena *arena,
+static struct words finish_lto_flags(struct builder *builder, struct arena *arena,
                                      const struct unit *unit)
 {
     /* Under -r, gcc 11 and 12 take the code for a shared library's, whose functions may be
@@ -51,7 +51,7 @@ static struct words finish_lto_flags(const struct builder *builder, struct arena
     if (!words_find_prefix(flags, "-flto"))
         words_add(arena, &flags, "-flto");
     words_extend(arena, &flags, unit->compiler->family->finish_lto);
-    return flags;
+    return driver_match_lld(builder, arena, unit->compiler, flags);
 }
 
 static bool finish_lto(struct builder *builder, struct arena *arena, const struct unit *unit,
