@@ -94,6 +94,23 @@ static void endless_output_stops_at_the_cap(void **state)
     expect_run(*state, 0, "test -z \"$(find . -size +1000k)\"");
 }
 
+/* The program's own writes fail silently, and each variant leaves the same short file. */
+static void a_full_disk_is_no_verdict(void **state)
+{
+    struct sandbox *sandbox = *state;
+    if (sandbox_run(sandbox, "mkdir small && unshare -rm mount -t tmpfs none small") != 0)
+        skip();
+    write_program(sandbox, "a.c",
+                  "FILE *f = fopen(\"out\", \"w\"); while (fputs(\"1.5\\n\", f) >= 0);");
+    write_suite(sandbox, "- {name: a, program: a.c, outputs: [out], reference: none}\n");
+    expect_run(sandbox, is_on_board() ? 1 : 2,
+               "unshare -rm sh -c 'mount -t tmpfs -o size=8m none small && ln -s small board && "
+               "fprepro run --variant strict %s %s'",
+               device_options(sandbox), is_on_board() ? "" : "--work-dir small");
+    expect_output(sandbox, "No space left");
+    expect_no_output(sandbox, "PASS");
+}
+
 static void children_do_not_outlive_the_run(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -152,6 +169,7 @@ int main(void)
         SANDBOX_TEST(a_wrapper_does_not_hide_a_signal),
         SANDBOX_TEST(qemu_does_not_hide_a_signal),
         SANDBOX_TEST(endless_output_stops_at_the_cap),
+        SANDBOX_TEST(a_full_disk_is_no_verdict),
         SANDBOX_TEST(children_do_not_outlive_the_run),
         SANDBOX_TEST(an_error_in_every_variant_is_no_pass),
         SANDBOX_TEST(a_command_device_gets_the_arguments),

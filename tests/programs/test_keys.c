@@ -170,6 +170,16 @@ static void the_watcher_sees_the_mode_and_the_flags(void **state)
     expect_verdict(sandbox, results, "spoiled/other", "UNRESOLVED", "no-baseline");
 }
 
+static void the_watcher_does_not_change_the_link(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "prices.c",
+                  "#include <stdio.h>\ndouble open = 1, close = 2.5, write, report;\n"
+                  "int main(void) { printf(\"%g\\n\", close - open); }\n");
+    json_t *results = run_suite(sandbox, 0, "prices.c --variant lto");
+    expect_digest_of(expect_cell(sandbox, results, "prices/lto"), "1.5\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -182,6 +192,7 @@ int main(void)
         SANDBOX_TEST(a_reference_catches_a_change),
         SANDBOX_TEST(only_a_failures_outputs_stay),
         SANDBOX_TEST(the_watcher_sees_the_mode_and_the_flags),
+        SANDBOX_TEST(the_watcher_does_not_change_the_link),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,10 @@
  * constructors: crtfastmath.o's is always the last. It prints nothing, and appends to the file that
  * FPREPRO_WATCH names: "mode N" as main starts, and "exit KNOWN RAISED" in exit().
  */
+#ifndef _DEFAULT_SOURCE
+#define _DEFAULT_SOURCE
+#endif
+
 #include "fp_mode.h"
 
 #include <errno.h>
@@ -11,6 +15,15 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+/* A program may have an `open`, a `write` or a `close` of its own, and stdio would disturb its
+ * heap. */
+#ifdef __linux__
+#include <sys/syscall.h>
+#define SYSTEM_CALL(name, ...) syscall(SYS_##name, __VA_ARGS__)
+#else
+#define SYSTEM_CALL(name, ...) name(__VA_ARGS__)
+#endif
 
 #ifndef FPK_PROGRAM_ROUNDING
 #define FPK_PROGRAM_ROUNDING 0
@@ -25,12 +38,11 @@ static pid_t reporter;
 
 static void report(const char *line)
 {
-    int file = open(report_path, O_WRONLY | O_CREAT | O_APPEND, 0666);
+    long file = SYSTEM_CALL(openat, AT_FDCWD, report_path, O_WRONLY | O_CREAT | O_APPEND, 0666);
     if (file < 0)
         return;
-    if (write(file, line, strlen(line)) < 0)
-        report_path[0] = '\0';
-    close(file);
+    SYSTEM_CALL(write, file, line, strlen(line));
+    SYSTEM_CALL(close, file);
 }
 
 static void report_exit(void)
