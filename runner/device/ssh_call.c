@@ -25,6 +25,9 @@ enum {
 /* Seconds that the board gets to tidy up after Ctrl-C, and the client to leave after "bye". */
 static const double HURRIED_PATIENCE = 2, PARTING_PATIENCE = 1;
 
+/* Seconds that one turn of the loop takes, at most, while the runner is running. */
+static const double LONGEST_TURN = 0.5;
+
 struct exchange {
     struct ssh_call *call;
     struct child client;
@@ -133,9 +136,13 @@ static bool converse(struct exchange *exchange)
     struct ssh_call *call = exchange->call;
     struct child *client = &exchange->client;
     double patience = (double)call->board->patience, ping_pause = patience / PINGS_PER_PATIENCE;
-    for (;;) {
-        /* The clock is read first, so that all that had come by then is heard before it counts. */
+    for (double before = scheduler_now();;) {
+        /* While the runner itself stood still, after Ctrl-Z say, the board had no ping to answer.
+         */
         double now = scheduler_now();
+        if (now - before > LONGEST_TURN)
+            call->last_heard += now - before;
+        before = now;
         bool ended = process_has_ended(client), heard = receive_more(exchange);
         watch_clock(exchange, now);
         if ((ended && !heard) || now >= exchange->give_up)

@@ -63,8 +63,10 @@ static struct process client_process(const struct ssh_board *board, struct arena
                                      const char *role, const char *command)
 {
     const struct device *device = board->device;
-    struct process process = {
-        .folder = device->target->folder, .hold_input = true, .separate_errors = true};
+    struct process process = {.folder =
+                                  device->target->origin.built_in ? NULL : device->target->folder,
+                              .hold_input = true,
+                              .separate_errors = true};
     words_add(arena, &process.command, device->command.items[0]);
     if (board->socket)
         words_extend(arena, &process.command,
