@@ -246,6 +246,33 @@ static void a_quiet_job_is_not_a_silent_board(void **state)
     expect_job(&job, PROCESS_EXITED, 0, "half a line\n");
 }
 
+static void run_overlapping_job(void *context, size_t index)
+{
+    (void)index;
+    struct bench *bench = context;
+    struct device_job job =
+        make_job(bench, "mkdir ~/busy || touch ~/overlap; sleep 0.5; rmdir ~/busy");
+    device_run(&bench->device, bench->arena, &job, 1);
+    if (job.lost || job.result.ending != PROCESS_EXITED)
+        sandbox_write(bench->sandbox, "lost", "");
+}
+
+static void jobs_overlap_only_if_allowed(void **state)
+{
+    struct bench *bench = *state;
+    make_full_board(bench);
+    open_plainly(bench);
+    scheduler_map(bench->workspace.scheduler, 2, run_overlapping_job, bench);
+    assert_false(file_exists(sandbox_path(bench->sandbox, "home/overlap")));
+
+    bench->target.device.jobs = 2;
+    device_close(&bench->device);
+    assert_true(device_open(&bench->workspace, &bench->target, &bench->device, &bench->error));
+    for (int try = 0; try < 20 && !file_exists(sandbox_path(bench->sandbox, "home/overlap")); try++)
+        scheduler_map(bench->workspace.scheduler, 2, run_overlapping_job, bench);
+    expect_run(bench->sandbox, 0, "test -f home/overlap && test ! -f lost");
+}
+
 static void count_retry(void *retries)
 {
     ++*(int *)retries;
@@ -338,6 +365,7 @@ int main(void)
         BENCH_TEST(a_dead_calls_folder_is_swept),
         BENCH_TEST(noise_and_buffering_do_no_harm),
         BENCH_TEST(a_quiet_job_is_not_a_silent_board),
+        BENCH_TEST(jobs_overlap_only_if_allowed),
         BENCH_TEST(a_broken_link_is_retried_once),
         BENCH_TEST(a_frozen_board_is_lost_and_no_timeout),
         BENCH_TEST(a_lost_marker_shifts_no_output),
