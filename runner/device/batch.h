@@ -28,7 +28,7 @@ struct members {
     size_t count, capacity;
 };
 
-/* A linked executable. Several batches may run parts of one. */
+/* A linked executable. What is left of a batch after a fault runs from the same one. */
 struct linked {
     struct image image;
     struct members members;

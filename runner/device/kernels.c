@@ -5,10 +5,6 @@
 
 #include <inttypes.h>
 
-enum {
-    LEAST_TESTS_IN_A_SHARE = 4
-};
-
 struct round {
     struct campaign *campaign;
     ARRAY(struct batch) batches;
@@ -186,29 +182,6 @@ static void queue_rest(struct campaign *campaign, struct batch *batch)
                ((struct batch){rest, batch->linked, NULL, false}));
 }
 
-/* Where the device runs several jobs at once, each takes a share of one executable's tests. */
-static void add_shares(struct round *round, const struct batch *batch)
-{
-    struct site *site = round->campaign->site;
-    struct members members = batch->members;
-    size_t tests = 0, shares = site->workspace->scheduler->seats.width;
-    for (size_t i = 0; i < members.count; i = next_boundary(members, i + 1))
-        tests++;
-    if (shares > tests / LEAST_TESTS_IN_A_SHARE)
-        shares = tests / LEAST_TESTS_IN_A_SHARE;
-    if (!shares || site->device.operations->is_remote || site->device.turns.width <= 1)
-        shares = 1;
-
-    for (size_t share = 1, from = 0; from < members.count; share++) {
-        size_t to = next_boundary(members, members.count * share / shares);
-        if (to > from)
-            ARRAY_PUSH(
-                round->campaign->arena, round->batches,
-                ((struct batch){slice(members, from, to), batch->linked, NULL, batch->retried}));
-        from = to;
-    }
-}
-
 /* Takes the batches that have work to do and can start. */
 static struct round begin_round(struct campaign *campaign)
 {
@@ -238,7 +211,7 @@ static void play_round(struct campaign *campaign)
     scheduler_map(campaign->site->workspace->scheduler, links.batches.count, link_batch, &links);
     ARRAY_EACH (batch, links.batches)
         if (!stopped(campaign) && !batch->linked->image.executable.log)
-            add_shares(&runs, batch);
+            ARRAY_PUSH(campaign->arena, runs.batches, *batch);
 
     size_t count = runs.batches.count;
     struct batch_outcome *outcomes = ARENA_NEW_ARRAY(campaign->arena, struct batch_outcome, count);
