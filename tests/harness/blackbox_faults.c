@@ -69,8 +69,8 @@ static void a_failed_baseline_takes_no_digest_with_it(void **state)
                                   "#ifndef __OPTIMIZE__\n%s\n#endif\n}\n",
                                   faults[i][0]));
         json_t *results = planted_run(sandbox, 1, "k.c --variant ofast");
-        expect_verdict(sandbox, results, "/strict", "FAIL", faults[i][1]);
-        json_t *cell = expect_verdict(sandbox, results, "/ofast", "UNRESOLVED", "no-baseline");
+        expect_verdict(sandbox, results, "strict", "FAIL", faults[i][1]);
+        json_t *cell = expect_verdict(sandbox, results, "ofast", "UNRESOLVED", "no-baseline");
         assert_string_not_equal(expect_field(cell, "sha256"), "");
     }
 }
@@ -101,7 +101,7 @@ static void a_miscompiled_harness_judges_nothing(void **state)
         "  sed 's/error <= bound/error != 0/' \"$word\" >spoiled.c; word=spoiled.c\n"
         "esac; set -- \"$@\" \"$word\"; done; exec cc \"$@\"");
     json_t *results = planted_run(sandbox, 1, "--cc ./spoiler --variant strict");
-    planted_expect(sandbox, results, "/strict", "UNRESOLVED", NULL, "its comparison");
+    planted_expect(sandbox, results, "strict", "UNRESOLVED", NULL, "its comparison");
 }
 
 int main(void)

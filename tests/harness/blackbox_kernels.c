@@ -32,7 +32,7 @@ static void the_digest_is_of_canonical_little_endian_elements(void **state)
                                           0, 0, 0, 0,    0xc0, 0x7f, 0xfe, 0xff, 0xff, 0xff};
     struct digest expected = hash_bytes(bytes, sizeof bytes);
     json_t *results = planted_run(sandbox, 0, "k.c --variant strict");
-    assert_string_equal(expect_field(expect_cell(sandbox, results, "/strict"), "sha256"),
+    assert_string_equal(expect_field(expect_cell(sandbox, results, "strict"), "sha256"),
                         expected.hex);
 }
 
@@ -72,9 +72,10 @@ static void constructors_and_threads_run_in_the_cell_s_mode(void **state)
     write_kernel(sandbox, "threads.c",
                  "int32_t *kept = fpk_output_i32(k, \"kept\", 8);\n"
                  "int omp_get_thread_num(void);\n"
+                 "static volatile double tiny = 0x1p-1022;\n"
                  "#pragma omp parallel\n"
-                 "{ volatile double half = 0x1p-1022; half = half / 2;\n"
-                 "  kept[omp_get_thread_num()] = *(volatile uint64_t *)&half != 0; }");
+                 "kept[omp_get_thread_num()] =\n"
+                 "    (union { double half; uint64_t bits; }){tiny / 2}.bits != 0;");
     write_suite(sandbox, "- {name: early, kernel: early.c}\n"
                          "- {name: threads, kernel: threads.c, openmp: 3}\n");
     json_t *results = planted_run(sandbox, 1, "");
@@ -89,10 +90,10 @@ static void repeats_are_timed_and_must_agree(void **state)
     write_kernel(sandbox, "unsteady.c",
                  "int getpid(void); *fpk_output_i32(k, \"y\", 1) = getpid();");
     json_t *results = planted_run(sandbox, 1, "steady.c unsteady.c --variant strict --repeat 3");
-    json_t *steady = expect_verdict(sandbox, results, "/steady/strict", "PASS", NULL);
+    json_t *steady = expect_verdict(sandbox, results, "steady/strict", "PASS", NULL);
     assert_true(
         json_number_value(json_object_get(json_object_get(steady, "metrics"), "exec_time")) > 0);
-    planted_expect(sandbox, results, "/unsteady/strict", "FAIL", "crash", "repeat 2");
+    planted_expect(sandbox, results, "unsteady/strict", "FAIL", "crash", "repeat 2");
 }
 
 static void fortran_gets_the_same_inputs_and_digest(void **state)
@@ -124,9 +125,9 @@ static void fortran_gets_the_same_inputs_and_digest(void **state)
     write_suite(sandbox, "- {name: c, kernel: c.c}\n"
                          "- {name: f, kernel: f.f90, tolerance: {outputs: {y: {ulp: 1}}}}\n");
     json_t *results = planted_run(sandbox, 0, "");
-    expect_verdict(sandbox, results, "/f/ofast", "PASS", NULL);
-    assert_string_equal(expect_field(expect_cell(sandbox, results, "/f/strict"), "sha256"),
-                        expect_field(expect_cell(sandbox, results, "/c/strict"), "sha256"));
+    expect_verdict(sandbox, results, "f/ofast", "PASS", NULL);
+    assert_string_equal(expect_field(expect_cell(sandbox, results, "f/strict"), "sha256"),
+                        expect_field(expect_cell(sandbox, results, "c/strict"), "sha256"));
 }
 
 int main(void)

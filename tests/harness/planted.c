@@ -78,10 +78,10 @@ void planted_check(struct sandbox *sandbox, json_t *results, const struct plant 
 {
     struct arena *arena = &sandbox->arena;
     for (const struct plant *plant = plants; plant < plants + count; plant++) {
-        planted_expect(sandbox, results, text_format(arena, "/%s/ofast", plant->name), plant->code,
+        planted_expect(sandbox, results, text_format(arena, "%s/ofast", plant->name), plant->code,
                        plant->reason, plant->output);
-        expect_verdict(sandbox, results, text_format(arena, "/%s/strict", plant->name), "PASS",
+        expect_verdict(sandbox, results, text_format(arena, "%s/strict", plant->name), "PASS",
                        NULL);
-        expect_verdict(sandbox, results, text_format(arena, "/%s/O1", plant->name), "PASS", NULL);
+        expect_verdict(sandbox, results, text_format(arena, "%s/O1", plant->name), "PASS", NULL);
     }
 }
