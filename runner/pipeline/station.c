@@ -60,7 +60,7 @@ static const char *cross_compiler_hint(const struct station *station)
     struct utsname host;
     if (station->section->target.device.kind != DEVICE_LOCAL || uname(&host) != 0 ||
         text_equal(host.machine, architecture))
-        return "";
+        return toolchain_all_packages_hint(station->pipeline->arena, &station->section->target);
     return text_format(station->pipeline->arena,
                        "\nThe compiler builds for %s, and this machine is %s. Name a device with "
                        "--run-under or --remote-host.",

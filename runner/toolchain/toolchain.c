@@ -30,6 +30,16 @@ const char *toolchain_package_hint(struct arena *arena, const struct target *tar
     return "";
 }
 
+const char *toolchain_all_packages_hint(struct arena *arena, const struct target *target)
+{
+    struct words names = {0};
+    ARRAY_EACH (package, target->packages)
+        words_add_new(arena, &names, package->name);
+    return names.count ? text_format(arena, "\nThis target needs the Debian packages %s.",
+                                     words_join(arena, names, ", "))
+                       : "";
+}
+
 const char *compiler_label(struct arena *arena, const struct compiler *compiler)
 {
     return text_format(arena, "%s-%ld", compiler->family->name, compiler->major);
@@ -239,6 +249,8 @@ bool toolchain_open(struct workspace *workspace, const struct suite *suite,
     scheduler_map(workspace->scheduler, LANGUAGE_COUNT, survey_language, &survey);
     for (size_t language = 0; language < LANGUAGE_COUNT; language++)
         if (survey.failed[language])
-            return error_set(error, "target %s: %s", target->name, survey.errors[language].message);
+            return error_set(error, "target %s: %s%s", target->name,
+                             survey.errors[language].message,
+                             toolchain_all_packages_hint(workspace->arena, target));
     return true;
 }

@@ -48,4 +48,7 @@ const struct compiler *toolchain_linker(const struct toolchain *toolchain);
 const char *toolchain_package_hint(struct arena *arena, const struct target *target,
                                    const char *tool);
 
+/* A line that names all the target's packages, for when a header or a library may be missing. */
+const char *toolchain_all_packages_hint(struct arena *arena, const struct target *target);
+
 #endif
