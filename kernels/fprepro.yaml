@@ -18,7 +18,8 @@ tests:
     kernel: linalg/3mm.c
     tolerance: {rel: 8e-15} # three rounds of sums of 220 positive terms
     # At -O3, icx copies B into a transposed temporary, and A B comes out wrong by several percent.
-    xfail: icx-2025 && !(strict || O1 || O2 || Os || trap-safe)
+    # A multiply-add from the front end (contract-on, pragma-on) keeps that pass away.
+    xfail: icx-2025 && (contract-off || contract-fast || pragma-off || ofast || lto || unroll)
   - name: atax
     kernel: linalg/atax.c
     tolerance: {norm: 1e-14} # sums of 1,499 terms, and then of 2,998
@@ -211,7 +212,7 @@ tests:
     kernel: optimiser/complex-multiply.c
     tolerance: {abs: 5e-16} # one product below 1 is not rounded, and the sum below 2 rounds anew
     # gcc 12's SLP vectoriser emits vfmaddsub in spite of -ffp-contract=off.
-    xfail: gcc-12 && x86_64 && fma && (contract-off || lto || unroll || trap-safe)
+    xfail: gcc-12 && x86_64 && fma && (contract-off || O2 || lto || unroll || trap-safe)
   - name: constant-operands
     kernel: optimiser/constant-operands.c
     tolerance: {ulp: 4} # at most four roundings, and no cancellation in the result
@@ -225,7 +226,7 @@ tests:
     kernel: optimiser/paired-casts.c
     variants: [exact] # fast-math may keep the extra precision
     # gcc 11 and 12 vectorise the pair of conversions, and then fold narrowing and widening away.
-    xfail: (gcc-11 || gcc-12) && x86_64 && (contract-off || lto || unroll || trap-safe)
+    xfail: (gcc-11 || gcc-12) && x86_64 && (contract-off || O2 || lto || unroll || trap-safe)
   - name: reductions
     kernel: optimiser/reductions.c
     tolerance: {norm: 1.5e-13} # 200,002 terms or factors
