@@ -122,18 +122,20 @@ static void check_witness(const struct blesser *blesser, struct blessing *blessi
 {
     if (result->code == CODE_PASS)
         return;
-    text_append(&blessing->message, "%s does not confirm strict:\n", WITNESS);
-    add_lines(blessing, result->output);
-    if (result->code == CODE_UNSUPPORTED)
+    const char *objection = text_format(blesser->pipeline->arena, "%s does not confirm strict:\n%s",
+                                        WITNESS, result->output);
+    bool is_expected = cell->result.code == CODE_XFAIL || cell->result.code == CODE_XPASS;
+    bool has_finished = cell->trial && cell->trial->observation.ending == ENDING_FINISHED;
+    if (has_finished && !is_expected) {
+        blessing->disagreement = objection;
         return;
-    if (cell->result.code == CODE_XFAIL || cell->result.code == CODE_XPASS)
+    }
+    add_lines(blessing, objection);
+    if (is_expected)
         add_lines(blessing, "An `xfail` expects that with this compiler.");
-    else if (cell->trial && cell->trial->observation.ending == ENDING_FINISHED)
-        disagree(blesser, blessing,
-                 "Look for undefined behaviour or a compiler bug with `fprepro explain`. If strict "
-                 "is right, add an `xfail` for contract-off, or use --force.");
-    else
-        blessing->outcome = BLESS_REFUSED;
+    else if (result->code != CODE_UNSUPPORTED)
+        settle(blessing, BLESS_REFUSED,
+               "If that is the compiler's fault, add an `xfail` for contract-off.");
 }
 
 static void check_first_run(const struct blesser *blesser, const struct station *station,
@@ -165,13 +167,18 @@ static void check_first_run(const struct blesser *blesser, const struct station 
 }
 
 static void check_second_run(const struct blesser *blesser, struct blessing *blessing,
-                             const struct result *strict)
+                             const struct observation *strict)
 {
-    if (digest_equal(&strict->sha256, &blessing->entry.digest))
+    if (digest_equal(&strict->digest, &blessing->entry.digest)) {
+        add_lines(blessing, blessing->disagreement);
+        if (blessing->disagreement)
+            disagree(blesser, blessing,
+                     "Look for undefined behaviour or a compiler bug with `fprepro explain`. If "
+                     "strict is right, add an `xfail` for contract-off, or use --force.");
         return;
-    text_append(&blessing->message,
-                "The test is not deterministic: two runs of strict differ.\n  %s\n  %s\n",
-                blessing->entry.digest.hex, strict->sha256.hex);
+    }
+    add_lines(blessing, "The test is not deterministic: two runs of strict differ.");
+    add_lines(blessing, strict->variation);
     disagree(blesser, blessing,
              blessing->test->kind == TEST_PROGRAM
                  ? "If a line holds a time, a pid or an address, leave it out with `ignore`. If "
@@ -188,7 +195,7 @@ static void check_run(const struct blesser *blesser, const struct station *stati
         settle(blessing, strict.code == CODE_UNSUPPORTED ? BLESS_UNSUPPORTED : BLESS_REFUSED,
                strict.output);
     else if (blesser->is_second_run)
-        check_second_run(blesser, blessing, &strict);
+        check_second_run(blesser, blessing, &prepared->cells.items[0].trial->observation);
     else
         check_first_run(blesser, station, blessing, prepared, &strict);
 }
@@ -217,7 +224,8 @@ static bool run_section(struct blesser *blesser, const struct section *section, 
     ARRAY(struct experiment *) experiments = {0};
     for (size_t i = 0; i < pending.count; i++) {
         station_prepare(&station, arena, task_for(blesser, arena, pending.items[i]), &prepared[i]);
-        prepared[i].experiment.expects_differences = true; /* so no outputs are kept */
+        /* None at first. A program that misses it runs once more, to show the line that varies. */
+        prepared[i].experiment.reference = pending.items[i]->entry.digest;
         if (prepared[i].experiment.trials.count > 0)
             ARRAY_PUSH(arena, experiments, &prepared[i].experiment);
     }

@@ -28,6 +28,8 @@ struct blessing {
     enum bless_outcome outcome;
     struct text message; /* for a person: the cause, or what was overridden; whole lines */
     struct reference_entry entry;
+    /* Contract-off's. It counts only once the second run has shown that strict repeats. */
+    const char *disagreement;
     bool strict_is_known_wrong; /* an `xfail` covers it here */
 };
 

@@ -4,6 +4,8 @@
 #include "device/probe.h"
 #include "verdict/warnings.h"
 
+#include <string.h>
+
 struct judgement {
     struct arena *arena;
     const struct evidence *evidence;
@@ -90,9 +92,11 @@ static void decide(struct judgement *judgement, enum code code, const char *reas
 static void judge_ending(struct judgement *judgement, const char *who,
                          const struct observation *seen)
 {
-    decide(judgement, endings[seen->ending].code, endings[seen->ending].reason, "%s %s.", who,
-           endings[seen->ending].words);
+    decide(judgement, endings[seen->ending].code, endings[seen->ending].reason, "%s %s%s", who,
+           endings[seen->ending].words, seen->detail ? ":" : ".");
     add_lines(judgement, seen->detail);
+    if (seen->detail && strstr(seen->detail, "error while loading shared libraries"))
+        add_lines(judgement, "Link it by its path, or add -Wl,-rpath,FOLDER to the link flags.");
     add_lines(judgement, ways_out[seen->ending]);
 }
 
@@ -176,8 +180,10 @@ static void judge_hash_mismatch(struct judgement *judgement)
            stored ? stored : "the reference");
     show_reference(judgement, judgement->strict);
     if (!stored)
-        add_lines(judgement, "If the test was changed on purpose, run `fprepro bless --update`. If "
-                             "not, the compiler, a library or the device computes differently.");
+        text_append(&judgement->message,
+                    "If the test was changed on purpose, run `fprepro bless --update --test %s`.\n"
+                    "If not, the compiler, a library or the device computes differently.\n",
+                    words_quote(judgement->arena, judgement->evidence->test->name));
 }
 
 static void judge_missing_reference(struct judgement *judgement)

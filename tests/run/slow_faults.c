@@ -1,4 +1,4 @@
-/* Faults that need many cold builds, or a file system of their own. */
+/* Faults that need many cold builds, a long wait or a file system of their own. */
 #include "run/planted.h"
 
 static void plant_one_good_and_one_bad(struct sandbox *sandbox)
@@ -46,6 +46,23 @@ static void kill_9_leaves_no_kernel_running(void **state)
     expect_run(sandbox, 0,
                "fprepro run --variant strict &\n"
                "while [ ! -s ids ] && kill -0 $!; do sleep 0.05; done; kill -9 $!");
+    planted_expect_gone(sandbox, "ids");
+}
+
+static void a_compiler_that_hangs_is_stopped(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write_script(
+        sandbox, "sleepy",
+        text_format(&sandbox->arena,
+                    "case \"$*\" in *-O1*/k.c*) echo $$ >%s/ids; exec sleep 600;; esac\n"
+                    "exec gcc \"$@\"",
+                    sandbox->folder));
+    plant_kernel(sandbox, (struct plant){.name = "k"});
+    json_t *results = planted_run(sandbox, 1, "--cc ./sleepy --variant O1 --timeout 5");
+    planted_expect_message(expect_verdict(sandbox, results, "k/O1", "FAIL", "build-failed"),
+                           "time");
+    expect_verdict(sandbox, results, "k/strict", "PASS", NULL);
     planted_expect_gone(sandbox, "ids");
 }
 
@@ -133,6 +150,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOX_TEST(three_runs_at_once_are_right_after_kill_9_at_any_moment),
         SANDBOX_TEST(kill_9_leaves_no_kernel_running),
+        SANDBOX_TEST(a_compiler_that_hangs_is_stopped),
         SANDBOX_TEST(a_full_or_read_only_disk_exits_2),
         SANDBOX_TEST(a_library_replaced_behind_the_compiler_is_noticed),
         SANDBOX_TEST(march_native_on_another_cpu_is_another_build),

@@ -97,9 +97,14 @@ static void what_does_not_repeat_is_refused_and_the_rest_recorded(void **state)
                                           .body = "printf(\"at %ld\\n\", (long)time(0));",
                                           .keys = pin,
                                           .has_reference = true});
+    plant_program(sandbox, (struct plant){.name = "named",
+                                          .prelude = "#include <unistd.h>",
+                                          .body = "printf(\"process %d\\n\", getpid());",
+                                          .has_reference = true});
     /* The filter hides contract-off from a run, but not from bless. */
     expect_run(sandbox, 1, "fprepro bless --filter /strict");
-    expect_output(sandbox, "1 blessed, 4 refused");
+    expect_output(sandbox, "1 blessed, 5 refused");
+    expect_output(sandbox, "run: process ");
     expect_output(sandbox, "not deterministic");
     expect_output(sandbox, "`ignore`");
     expect_output(sandbox, "contract-off does not confirm");

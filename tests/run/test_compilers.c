@@ -49,25 +49,19 @@ static void a_compiler_that_misbehaves_fails_only_that_cell(void **state)
 {
     struct sandbox *sandbox = *state;
     sandbox_write_script(sandbox, "moody",
-                         text_format(&sandbox->arena,
-                                     "case \"$*\" in\n"
-                                     "  *-O1*/crashes.c*) kill -SEGV $$;;\n"
-                                     "  *-O1*/shirks.c*) exit 0;;\n"
-                                     "  *-O1*/hangs.c*) echo $$ >%s/ids; exec sleep 600;;\n"
-                                     "esac\n"
-                                     "exec gcc \"$@\"",
-                                     sandbox->folder));
+                         "case \"$*\" in\n"
+                         "  *-O1*/crashes.c*) kill -SEGV $$;;\n"
+                         "  *-O1*/shirks.c*) exit 0;;\n"
+                         "esac\n"
+                         "exec gcc \"$@\"");
     plant_kernel(sandbox, (struct plant){.name = "crashes"});
     plant_kernel(sandbox, (struct plant){.name = "shirks"});
-    plant_kernel(sandbox, (struct plant){.name = "hangs"});
-    json_t *results = planted_run(sandbox, 1, "--cc ./moody --variant O1 --timeout 5");
+    json_t *results = planted_run(sandbox, 1, "--cc ./moody --variant O1");
     planted_expect_message(expect_verdict(sandbox, results, "crashes/O1", "FAIL", "build-failed"),
                            "signal");
     planted_expect_message(expect_verdict(sandbox, results, "shirks/O1", "FAIL", "build-failed"),
                            "no output");
-    planted_expect_message(expect_cell(sandbox, results, "hangs/O1"), "time");
-    assert_int_equal(expect_count_code(results, "PASS"), 3);
-    planted_expect_gone(sandbox, "ids");
+    assert_int_equal(expect_count_code(results, "PASS"), 2);
 }
 
 static bool ptx_fuses(struct sandbox *sandbox, json_t *cell)

@@ -28,7 +28,7 @@ static void check_faults(struct sandbox *sandbox, const char *compiler)
         bool hangs = text_equal(faults[i].name, "hang");
         plant_kernel(sandbox, (struct plant){.name = faults[i].name,
                                              .body = faults[i].body,
-                                             .keys = hangs ? "timeout: 1" : NULL});
+                                             .keys = hangs ? "timeout: 2" : NULL});
     }
     plant_kernel(sandbox, (struct plant){.name = "sound"});
     /* O1 runs after ofast, and would see what that left behind. */
