@@ -62,7 +62,7 @@ static bool measure(struct sandbox *sandbox, struct sshd *board)
            sshd_count_in_log(board, "Starting session") - calls);
     printf("  connections               %8zu\n",
            sshd_count_in_log(board, "Accepted publickey") - connections);
-    if (!run(sandbox, "-j1", "") || !run(sandbox, "-j1", ""))
+    if (!run(sandbox, "-j1", ""))
         return false;
     printf("  warm time over local -j1  %8.1f\n", remote_seconds / sandbox->seconds);
 

@@ -46,8 +46,9 @@ bool program_link(struct site *site, struct arena *arena, const struct trial *tr
     struct words objects = words_copy(arena, trial->objects.paths);
     struct words flags = words_copy(arena, trial->recipe.link_flags);
     words_add(arena, &objects, watcher.path);
-    /* Unlike -Wl, this spelling is nvcc's too. */
-    words_extend(arena, &flags, WORDS("-Xlinker", "--wrap=main"));
+    /* nvcc has no -Wl, and flang no -Xlinker. */
+    bool is_nvcc = trial->recipe.linker->family->driver == DRIVER_NVCC;
+    words_add(arena, &flags, is_nvcc ? "-Xlinker=--wrap=main" : "-Wl,--wrap=main");
     return build_link(&site->builder, arena, trial->recipe.linker, objects, flags, executable);
 }
 

@@ -27,7 +27,7 @@ void agent_join(char *path, const char *folder, const char *name);
 void agent_furnish(struct agent *agent, size_t trial, char *folder);
 
 /* For struct judge_machine. */
-void agent_run(void *agent, size_t trial, struct judge_process *process);
+void agent_run(void *context, size_t trial, struct judge_process *process);
 void agent_remove(void *agent, const char *folder);
 
 #endif

@@ -1,4 +1,8 @@
 /* A run's private folder on the board. */
+#ifndef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700
+#endif
+
 #include "agent.h"
 
 #include <errno.h>
