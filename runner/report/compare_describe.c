@@ -110,8 +110,8 @@ static void append_rows(struct text *text, const char *heading, const struct row
         for (enum timing_kind kind = 0; kind < TIMING_KIND_COUNT; kind++) {
             const struct timing_total *total = &row->totals[kind];
             double ratio = timing_ratio(total);
-            const char *old = figures_time_text(arena, total->old_seconds);
-            const char *new = figures_time_text(arena, total->new_seconds);
+            const char *old = figures_time_text(arena, timing_old_mean(total));
+            const char *new = figures_time_text(arena, timing_new_mean(total));
             const char *factor = text_format(arena, "%.2f", ratio);
             const char *mark = !timing_total_shifted(total) ? "" : ratio > 1 ? "slower" : "faster";
             words_extend(arena, &fields,
@@ -139,7 +139,7 @@ static void append_times(struct text *text, const struct target_pair *pair)
     if (!tests.list.count || (!shifted && !is_side_by_side(pair)))
         return;
 
-    text_append(text, "\nTimes on %s (sums; the ratio is the geometric mean of new / old):\n",
+    text_append(text, "\nTimes on %s (geometric means of the cells):\n",
                 layout_name(arena, pair->new->name));
     append_rows(text, "Variant", &variants, SIZE_MAX);
     if (is_side_by_side(pair)) {

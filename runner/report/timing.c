@@ -15,7 +15,7 @@ static const struct threshold single_sample[TIMING_KIND_COUNT] = {
     [TIMING_COMPILE] = {2, 0.100},
 };
 static const struct threshold repeated = {1.25, 0.0005};
-static const double total_ratio = 1.2;
+static const double total_ratio = 1.25;
 
 enum {
     ENOUGH_SAMPLES = 3
@@ -36,26 +36,28 @@ static bool reaches(const struct threshold *threshold, double old, double new)
 }
 
 /* Noise only adds time, and the slowest sample is often an outlier: it is left out. */
-static void find_range(const struct result *cell, double *fastest, double *slow)
+struct range {
+    double fastest, second_slowest;
+};
+
+static struct range find_range(const struct result *cell)
 {
+    struct range range = {INFINITY, 0};
     double slowest = 0;
-    *fastest = INFINITY;
-    *slow = 0;
     ARRAY_EACH (sample, cell->metrics.exec_times) {
-        *fastest = fmin(*fastest, *sample);
-        *slow = fmax(*slow, fmin(slowest, *sample));
+        range.fastest = *sample > 0 ? fmin(range.fastest, *sample) : range.fastest;
+        range.second_slowest = fmax(range.second_slowest, fmin(slowest, *sample));
         slowest = fmax(slowest, *sample);
     }
+    return range;
 }
 
 /* The gap between the two sets of samples must be as wide as the faster set is. */
 static bool samples_apart(const struct result *faster, const struct result *slower)
 {
-    double faster_low, faster_high, slower_low, slower_high;
-    find_range(faster, &faster_low, &faster_high);
-    find_range(slower, &slower_low, &slower_high);
-    return slower_low - faster_high > faster_high - faster_low &&
-           reaches(&repeated, faster_low, slower_low);
+    struct range low = find_range(faster), high = find_range(slower);
+    return high.fastest - low.second_slowest > low.second_slowest - low.fastest &&
+           reaches(&repeated, low.fastest, high.fastest);
 }
 
 bool timing_shifted(const struct result *old, const struct result *new, enum timing_kind kind)
@@ -76,17 +78,30 @@ void timing_add(struct timing_total *total, const struct result *old, const stru
     double before = timing_seconds(old, kind), after = timing_seconds(new, kind);
     if (before <= 0 || after <= 0)
         return;
+    if (kind == TIMING_RUN) {
+        before = find_range(old).fastest;
+        after = find_range(new).fastest;
+    }
     total->cells++;
     total->slower += after > before;
     total->faster += after < before;
-    total->old_seconds += before;
-    total->new_seconds += after;
-    total->log_ratios += log(after) - log(before);
+    total->old_logs += log(before);
+    total->new_logs += log(after);
+}
+
+double timing_old_mean(const struct timing_total *total)
+{
+    return total->cells ? exp(total->old_logs / (double)total->cells) : 1;
+}
+
+double timing_new_mean(const struct timing_total *total)
+{
+    return total->cells ? exp(total->new_logs / (double)total->cells) : 1;
 }
 
 double timing_ratio(const struct timing_total *total)
 {
-    return total->cells ? exp(total->log_ratios / (double)total->cells) : 1;
+    return timing_new_mean(total) / timing_old_mean(total);
 }
 
 /* A sign test: by chance, the lead of slower over faster cells stays within three deviations. */

@@ -19,13 +19,15 @@ bool timing_shifted(const struct result *old, const struct result *new, enum tim
 /* Many cells together show a shift that is too small to see in one. Start from zero. */
 struct timing_total {
     size_t cells, slower, faster;
-    double old_seconds, new_seconds, log_ratios;
+    double old_logs, new_logs;
 };
 
 void timing_add(struct timing_total *total, const struct result *old, const struct result *new,
                 enum timing_kind kind);
 
-/* The geometric mean of new over old; 1 for no cells. */
+/* Geometric means, of each cell's fastest sample. All are 1 for no cells. */
+double timing_old_mean(const struct timing_total *total);
+double timing_new_mean(const struct timing_total *total);
 double timing_ratio(const struct timing_total *total);
 bool timing_total_shifted(const struct timing_total *total);
 

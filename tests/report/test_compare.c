@@ -152,7 +152,7 @@ static void many_cells_show_a_shift_that_one_cannot(void **state)
     ARRAY_EACH (cell, nights.new->results.cells)
         cell->metrics.compile_time = 0.07;
     compare(nights, any_target);
-    expect_output(sandbox, "1.00 s  1.40 s   1.40  slower\n");
+    expect_output(sandbox, "50.0 ms  70.0 ms   1.40  slower\n");
     expect_no_output(sandbox, "Compile time shifted");
 }
 

@@ -93,6 +93,38 @@ static void accepts_what_editors_and_scripts_write(void **state)
     assert_true(cell->metrics.exec_times.items[0] == 2 && !cell->ineffective);
 }
 
+/* Whether `copy` holds all that `original` does. A later release may add to it. */
+static bool holds_all(json_t *copy, json_t *original)
+{
+    bool holds = json_is_object(original) || json_is_array(original)
+                     ? copy && json_array_size(copy) == json_array_size(original)
+                     : json_equal(copy, original);
+    for (size_t i = 0; i < json_array_size(original); i++)
+        holds = holds && holds_all(json_array_get(copy, i), json_array_get(original, i));
+    for (void *at = json_object_iter(original); at; at = json_object_iter_next(original, at))
+        holds = holds && holds_all(json_object_get(copy, json_object_iter_key(at)),
+                                   json_object_iter_value(at));
+    return holds;
+}
+
+/* A real run wrote the fixture. Never edit it: users keep years of such files. */
+static void reads_the_whole_of_format_1(void **state)
+{
+    struct sandbox *sandbox = *state;
+    const char *fixture = SOURCE_DIR "/tests/fixtures/format-1/results.json";
+    struct made made = {sandbox, read_file(sandbox, fixture)};
+    made_write(&made, "copy.json");
+    json_t *copy = sandbox_read_json(sandbox, "copy.json");
+    json_t *original = sandbox_read_json(sandbox, fixture);
+    json_object_del(original, "fprepro");
+    assert_true(holds_all(copy, original));
+    expect_verdict(sandbox, copy, "kahan/ofast", "FAIL", "out-of-tolerance");
+
+    json_object_del(json_object_get(expect_cell(sandbox, copy, "kahan/ofast"), "metrics"),
+                    "failing");
+    assert_false(holds_all(copy, original));
+}
+
 static void expect_refusal(struct sandbox *sandbox, const char *path, const char *cause)
 {
     struct results results;
@@ -213,6 +245,7 @@ int main(void)
         SANDBOX_TEST(reading_keeps_all_that_was_written),
         SANDBOX_TEST(other_programs_read_it_as_lits_json),
         SANDBOX_TEST(accepts_what_editors_and_scripts_write),
+        SANDBOX_TEST(reads_the_whole_of_format_1),
         SANDBOX_TEST(names_the_file_and_the_cause),
         SANDBOX_TEST(a_cut_at_any_byte_reads_as_truncated),
         SANDBOX_TEST(writes_xunit_as_lit_does),
