@@ -18,7 +18,7 @@ static enum status compare_files(struct invocation *invocation, struct error *er
     struct comparison comparison;
     struct text text = {.arena = arena};
     compare_results(arena, old, new, &scope, &comparison);
-    compare_describe(&text, &comparison, colour_is_wanted(stdout));
+    compare_describe(&text, &comparison, invocation->console.show_all, colour_is_wanted(stdout));
     fputs(text.bytes, stdout);
     return comparison.regressions ? STATUS_FAILED : STATUS_PASSED;
 }

@@ -131,6 +131,8 @@ const struct option options[] = {
 
     {"target", 0, "NAME", OPTION_COMMAS, SETTING(targets), .commands = "compare",
      .help = "only this target; given twice, the old file's and then the new file's"},
+    {"show-all", 'a', NULL, OPTION_SWITCH, FIELD(console.show_all), .commands = "compare",
+     .help = "list every shift in time, not only the 20 largest"},
 
     {"quiet", 'q', NULL, OPTION_SWITCH, FIELD(console.quiet), .commands = "merge",
      .help = "show only the names of the cells that fail"},

@@ -135,7 +135,7 @@ static void compare_figures(struct comparer *comparer, struct cell_pair pair)
             continue;
         double old = timing_seconds(pair.old, kind), new = timing_seconds(pair.new, kind);
         add_change(comparer, kind == TIMING_RUN ? CHANGE_RUN_TIME : CHANGE_COMPILE_TIME, pair,
-                   new / old,
+                   fmax(new / old, old / new),
                    text_format(arena, "%s -> %s, %s", figures_time_text(arena, old),
                                figures_time_text(arena, new), timing_ratio_text(arena, new / old)));
     }

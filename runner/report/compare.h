@@ -4,6 +4,7 @@
 
 #include "report/results.h"
 
+/* The gravest first. */
 enum change_kind {
     CHANGE_FAILS,
     CHANGE_VANISHED,
@@ -72,7 +73,8 @@ void compare_results(struct arena *arena, const struct results_file *old,
                      const struct results_file *new, const struct compare_scope *scope,
                      struct comparison *comparison);
 
-/* Appends the comparison for a person. */
-void compare_describe(struct text *text, const struct comparison *comparison, bool colour);
+/* Appends the comparison for a person: with only the largest shifts in time, unless `show_all`. */
+void compare_describe(struct text *text, const struct comparison *comparison, bool show_all,
+                      bool colour);
 
 #endif

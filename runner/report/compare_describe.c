@@ -1,4 +1,4 @@
-/* A comparison as text: the two sides, the warnings, the changes, the times and one last line. */
+/* A comparison as text: the two sides, the warnings, the times, the changes and one last line. */
 #include "base/table.h"
 #include "report/colour.h"
 #include "report/compare.h"
@@ -11,7 +11,8 @@
 #include <string.h>
 
 enum {
-    TESTS_SHOWN = 10
+    TESTS_SHOWN = 10,
+    SHIFTS_SHOWN = 20
 };
 
 static bool is_side_by_side(const struct target_pair *pair)
@@ -40,7 +41,7 @@ static void append_sides(struct text *text, const struct comparison *comparison)
 }
 
 static void append_changes(struct text *text, const struct comparison *comparison,
-                           enum change_kind kind, bool colour)
+                           enum change_kind kind, bool show_all, bool colour)
 {
     struct arena *arena = text->arena;
     struct words fields = {0};
@@ -48,14 +49,20 @@ static void append_changes(struct text *text, const struct comparison *compariso
         words_extend(arena, &fields, WORDS(change->name, change->detail));
     if (!fields.count)
         return;
+    size_t count = comparison->changes[kind].count;
+    bool is_time = kind == CHANGE_RUN_TIME || kind == CHANGE_COMPILE_TIME;
+    size_t unlisted = is_time && !show_all && count > SHIFTS_SHOWN ? count - SHIFTS_SHOWN : 0;
+    fields.count -= 2 * unlisted;
 
     bool bad = change_is_regression(kind);
-    const char *title = text_format(arena, "%s%s (%zu):", bad ? "REGRESSION: " : "",
-                                    change_title(kind), comparison->changes[kind].count);
+    const char *title =
+        text_format(arena, "%s%s (%zu):", bad ? "REGRESSION: " : "", change_title(kind), count);
     text_append(text, "\n%s\n",
                 colour_paint(arena, colour && (bad || kind == CHANGE_FIXED),
                              bad ? COLOUR_RED : COLOUR_GREEN, title));
     layout_columns(text, "  ", "ll", fields);
+    if (unlisted)
+        text_append(text, "  and %zu smaller; -a lists them\n", unlisted);
 }
 
 /* The times of the cells that share a variant, or a test. */
@@ -164,17 +171,20 @@ static void append_conclusion(struct text *text, const struct comparison *compar
     text_append(text, "\n");
 }
 
-void compare_describe(struct text *text, const struct comparison *comparison, bool colour)
+void compare_describe(struct text *text, const struct comparison *comparison, bool show_all,
+                      bool colour)
 {
     append_sides(text, comparison);
     text_append(text, "%s", comparison->warnings.count ? "\n" : "");
     ARRAY_EACH (warning, comparison->warnings)
         text_append(text, "%s %s\n", colour_paint(text->arena, colour, COLOUR_YELLOW, "warning:"),
                     layout_name(text->arena, *warning));
-    for (enum change_kind kind = 0; kind < CHANGE_KIND_COUNT; kind++)
-        append_changes(text, comparison, kind, colour);
     ARRAY_EACH (pair, comparison->targets)
         if (pair->same_size)
             append_times(text, pair);
+
+    /* The gravest come last, where a terminal or a log stops. */
+    for (enum change_kind kind = CHANGE_KIND_COUNT; kind > 0; kind--)
+        append_changes(text, comparison, kind - 1, show_all, colour);
     append_conclusion(text, comparison, colour);
 }

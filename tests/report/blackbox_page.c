@@ -87,7 +87,7 @@ static void shows_verdicts_changes_and_trends_and_filters_them(void **state)
     expect_output(*state, "failures: demo :: host/broken/ofast|y[7] is nan;");
     expect_output(*state, "changes: Newly failing|Vanished|Fixed|Error grew;");
     expect_output(*state, "tests: broken|gone|mended|steady|steady;");
-    expect_output(*state, "cells: |FAIL|VANISHED|||=|=|1.0e-13|n/a;");
+    expect_output(*state, "cells: |FAIL|VANISHED|||=|pass|1.0e-13|n/a;");
     expect_output(*state, "history: 1.0e-13|1.0e-15 to 1.0e-13|1 ms|steady|50 ms|steady;");
     expect_output(*state, "trend: 3;");
     expect_output(*state, "clicked: FAILbroken/ofast|FAIL|PASS;");
@@ -95,7 +95,7 @@ static void shows_verdicts_changes_and_trends_and_filters_them(void **state)
     expect_output(*state, "mended%2Fofast;");
     expect_output(*state, "moved: broken|steady;");
     expect_output(*state, "found: n/a;");
-    expect_output(*state, "strict: VANISHED|=;");
+    expect_output(*state, "strict: VANISHED|pass;");
     expect_output(*state, "light: rgb(244, 245, 247);");
     expect_output(*state, "dark: rgb(15, 18, 23);");
 }

@@ -30,7 +30,7 @@ static struct comparison compare(struct nights nights, struct words targets)
     struct text text = {.arena = arena};
     if (compare_choose_scope(arena, files, new, targets, &scope, &error)) {
         compare_results(arena, files, new, &scope, &comparison);
-        compare_describe(&text, &comparison, false);
+        compare_describe(&text, &comparison, false, false);
     } else {
         text_append(&text, "error: %s", error.message);
     }
@@ -141,7 +141,7 @@ static void many_cells_show_a_shift_that_one_cannot(void **state)
 {
     struct sandbox *sandbox = *state;
     struct nights nights = open_nights(sandbox);
-    for (int i = 0; i < 20; i++) {
+    for (int i = 0; i < 22; i++) {
         const char *path = text_format(&sandbox->arena, "host/t%d/ofast", i);
         made_pass(nights.old, path, 0);
         made_pass(nights.new, path, 0)->metrics.compile_time *= i % 2 ? 1.4 : 0.7;
@@ -154,6 +154,11 @@ static void many_cells_show_a_shift_that_one_cannot(void **state)
     compare(nights, any_target);
     expect_output(sandbox, "50.0 ms  70.0 ms   1.40  slower\n");
     expect_no_output(sandbox, "Compile time shifted");
+
+    ARRAY_EACH (cell, nights.new->results.cells)
+        cell->metrics.compile_time = 0.5;
+    compare(nights, any_target);
+    expect_output(sandbox, "10.0x slower\n  and 2 smaller; -a lists them\n");
 }
 
 static void warns_before_it_compares_unlike_times(void **state)

@@ -26,7 +26,7 @@ function verticalScale(values, scale) {
 function chart(nights, values, scale) {
   const points = values.map((value, night) => ({value, night})).filter(point => point.value !== null);
   if (!points.length)
-    return element("span", {class: "muted"}, "–");
+    return element("div", {class: "muted"}, "–");
 
   const {width, height, margin} = CHART, known = points.map(point => point.value);
   const y = verticalScale(known, scale);

@@ -29,7 +29,8 @@ function eventList(nights, verdicts) {
     .filter(event => event.code !== event.was || event.newDigest).reverse();
   return shortList(events, 6, ({night, code, newDigest}) => element("div", {class: "event"},
     element("span", {}, nightText(night)), badge(code),
-    element("span", {class: "muted"}, [newDigest && "new digest", night.compiler].filter(Boolean).join(", "))));
+    element("span", {class: "muted", title: night.compiler ?? false},
+      [newDigest && "new digest", night.family ?? night.compiler].filter(Boolean).join(", "))));
 }
 
 function historyOf(report, cell) {
@@ -49,7 +50,7 @@ function drawDetails(report, cell) {
     element("p", {class: "muted"}, [cell.track.title, cell.reason].filter(Boolean).join(" · ")),
     cell.changes.map(({group, detail}) => element("p", {}, element("b", {}, `${group.title}: `), detail)),
     cell.warnings && element("p", {class: "warning"}, cell.warnings),
-    cell.output && element("pre", {}, cell.output),
+    outputBlock(cell.output),
     figureList(cell),
     cell.series && historyOf(report, cell));
 }

@@ -46,6 +46,12 @@ function table(className, headings, rows) {
       element("th", {scope: "row"}, first), rest.map(field => element("td", {}, field))))));
 }
 
+// Prose wraps. An indented line is a row of a table, or a compiler's quote, and must not.
+function outputBlock(output) {
+  return output && element("pre", {}, output.split(/^/m).map(line =>
+    line.startsWith(" ") ? element("span", {}, line) : line));
+}
+
 function toneOf(code) {
   return FAILING.has(code) || code === "VANISHED" ? "bad"
     : code === "PASS" ? "good" : code === "XFAIL" ? "known" : "idle";

@@ -31,7 +31,7 @@ function heatLook(cell) {
   if (cell.code === "PASS" && cell.error > 0)
     return [`heat${HEAT_STEPS.filter(step => cell.error >= step).length}`, errorText(cell.error)];
   if (cell.code === "PASS")
-    return cell.moved ? ["heat0", "0"] : ["same", cell.comparison ? "=" : "pass"];
+    return cell.moved ? ["heat0", "0"] : ["same", cell.comparison && cell.variant !== "strict" ? "=" : "pass"];
   const words = {XFAIL: "xfail", UNSUPPORTED: "n/a", SKIPPED: "skipped"};
   return [toneOf(cell.code), words[cell.code] ?? cell.code];
 }

@@ -63,7 +63,7 @@ function start() {
 
   offer(byId("target"), report.tracks.map(track => track.target));
   offer(byId("variant"), report.cells.map(cell => cell.variant));
-  fill(byId("subject"), report.suites.join(", "));
+  fill(byId("subject"), `suite${report.suites.length > 1 ? "s" : ""} ${report.suites.join(", ")}`);
   fill(byId("footer"), `Made by fprepro ${report.version}. Times of day are UTC.`);
   drawVerdict(report);
   drawLegend();

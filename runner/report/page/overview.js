@@ -52,7 +52,7 @@ function drawFailures(view) {
   const entry = cell => element("details", {class: "failure", open: failures.length === 1 && ""},
     element("summary", {}, badge(cell.code), element("b", {}, cell.name),
       element("span", {class: "muted"}, cell.reason)),
-    cell.output && element("pre", {}, cell.output),
+    outputBlock(cell.output),
     cellLink(view, cell, "Figures and history"));
   fill(byId("failures"), failures.length && [
     element("h2", {}, "Failures", element("span", {class: "muted"}, number(failures.length))),
