@@ -42,7 +42,7 @@ struct result *made_pass(struct made *made, const char *path, double error)
                                      .compared = 1000,
                                      .differing = error > 0 ? 412 : 0,
                                      .max_error = {error, error, error, error}};
-    made_times(made, cell, (const double[]){0.001, 0});
+    ARRAY_PUSH(&made->sandbox->arena, cell->metrics.exec_times, 0.001);
     return cell;
 }
 
