@@ -94,11 +94,10 @@ families:
     pragma: none
     openmp: -fopenmp
     fma: -march=haswell # it has no -mfma
-    finish_lto: -fuse-ld=lld -r -nostdlib
     variants:
       contract-on: {unsupported: flang has no -ffp-contract=on}
       Os: {unsupported: flang has no -Os}
-      lto: -O3 -ffp-contract=off -flto -fuse-ld=lld
+      lto: {unsupported: flang has no -r to finish one variant's link-time optimisation}
       trap-safe: {unsupported: flang has no flag that promises trap safety}
 
   gfortran:
