@@ -49,8 +49,7 @@ static const char *const ways_out[COUNT_OF(endings)] = {
     [ENDING_EXIT_STATUS] = "If that status is right, give it in the test's `exit`.",
     [ENDING_INPUT_MODIFIED] = "Copy the input to fpk_scratch() or to an output first.",
     [ENDING_TIMEOUT] = "If it is slow and not stuck, raise --timeout or the test's `timeout`.",
-    [ENDING_BROKEN_HARNESS] = "The compiler under test builds the harness: suspect it, or the "
-                              "target's flags.",
+    [ENDING_BROKEN_HARNESS] = "Suspect the compiler, which builds the harness, or its flags.",
 };
 
 bool verdict_needs_same_bits(const struct test *test, const struct variant *variant)
