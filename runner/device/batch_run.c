@@ -185,6 +185,8 @@ static void prepare(struct session *session)
             next++;
         }
     }
+    ARRAY_EACH (member, members)
+        exchange->patience = fmax(exchange->patience, (*member)->experiment->timeout);
     int threads = members.count ? members.items[0]->experiment->test->openmp_threads : 0;
     if (threads)
         exchange->environment = words_copy(

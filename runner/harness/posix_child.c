@@ -189,7 +189,8 @@ static enum fpk_ending watch(struct fpk_run *run, pid_t child, int printing)
         uint64_t spent = fpk_port_nanoseconds() - started;
         if (limit && spent >= limit)
             return FPK_TIMED_OUT;
-        struct timespec pause = {0, NANOSECONDS / 10};
+        uint64_t left = limit ? limit - spent : NANOSECONDS;
+        struct timespec pause = {0, left < NANOSECONDS / 2 ? (long)left : NANOSECONDS / 2};
         fd_set readable;
         FD_ZERO(&readable);
         if (is_open)

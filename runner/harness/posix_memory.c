@@ -5,9 +5,11 @@
 #include "posix.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum {
     FIRST_REGION_SIZE = 64 * 1024 * 1024,
+    SMALL_REGION_SIZE = 1024 * 1024,
     GAP = 64 * 1024 /* a whole number of pages everywhere */
 };
 
@@ -28,19 +30,28 @@ static bool resize(struct fpk_run *run, enum fpk_region_name name, uint64_t size
     return region->start;
 }
 
+/* Under `ulimit -v`, even the pages that are never used count. */
+static bool space_is_short(void)
+{
+    struct rlimit space;
+    return getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY;
+}
+
 bool fpk_memory_grow(struct fpk_run *run, enum fpk_region_name name, uint64_t needed)
 {
     if (name == FPK_INPUT_REGION)
         run->inputs_ready = 0;
-    return resize(run, name, 2 * needed) || resize(run, name, needed);
+    return resize(run, name, needed + (space_is_short() ? needed / 32 : needed)) ||
+           resize(run, name, needed);
 }
 
 void fpk_port_begin_test(struct fpk_run *run)
 {
+    size_t size = space_is_short() ? SMALL_REGION_SIZE : FIRST_REGION_SIZE;
     resize(run, FPK_BASELINE_REGION, 0);
-    resize(run, FPK_INPUT_REGION, FIRST_REGION_SIZE);
-    resize(run, FPK_OUTPUT_REGION, FIRST_REGION_SIZE);
-    resize(run, FPK_SCRATCH_REGION, FIRST_REGION_SIZE);
+    resize(run, FPK_INPUT_REGION, size);
+    resize(run, FPK_OUTPUT_REGION, size);
+    resize(run, FPK_SCRATCH_REGION, size);
 }
 
 void fpk_port_keep_outputs(struct fpk_run *run)

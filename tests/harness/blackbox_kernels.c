@@ -96,6 +96,19 @@ static void repeats_are_timed_and_must_agree(void **state)
     planted_expect(sandbox, results, "unsteady/strict", "FAIL", "crash", "repeat 2");
 }
 
+/* 24 MiB each, and 16 for the harness and the C library. A third set would not fit. */
+static void memory_holds_the_inputs_and_two_sets_of_outputs(void **state)
+{
+    struct sandbox *sandbox = *state;
+    write_kernel(sandbox, "k.c",
+                 "*fpk_output_f64(k, \"y\", 3 << 20) = *fpk_input_f64(k, 3 << 20, 0, 1);");
+    sandbox_write_script(sandbox, "limit", "ulimit -v $(($1 * 1024)); exec \"$2\"");
+    json_t *results = planted_run(sandbox, 0, "k.c --variant ofast,O1 --run-under './limit 88'");
+    assert_int_equal(expect_count_code(results, "PASS"), 3);
+    results = planted_run(sandbox, 0, "k.c --variant ofast --run-under './limit 64'");
+    planted_expect(sandbox, results, "ofast", "UNSUPPORTED", NULL, "bytes of memory");
+}
+
 static void fortran_gets_the_same_inputs_and_digest(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -137,6 +150,7 @@ int main(void)
         SANDBOX_TEST(each_output_has_its_own_tolerance),
         SANDBOX_TEST(constructors_and_threads_run_in_the_cell_s_mode),
         SANDBOX_TEST(repeats_are_timed_and_must_agree),
+        SANDBOX_TEST(memory_holds_the_inputs_and_two_sets_of_outputs),
         SANDBOX_TEST(fortran_gets_the_same_inputs_and_digest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
