@@ -6,7 +6,7 @@
     "targets:\n"                                                                                   \
     "  small:\n"                                                                                   \
     "    like: cortex-m0-qemu\n"                                                                   \
-    "    board: {flash: 48K}\n"                                                                    \
+    "    board: {flash: 52K}\n"                                                                    \
     "    device: {command: './flash {exe}'}\n"
 
 static void the_host_s_references_hold_on_a_cortex_m0(void **state)
@@ -50,7 +50,7 @@ static void write_bulky(struct sandbox *sandbox, const char *name, int flash, in
                               flash, ram, scratch));
 }
 
-/* About 36 KiB of flash and 12 KiB of RAM are free. */
+/* About 33 KiB of flash and 12 KiB of RAM are free. */
 static void tests_are_packed_split_or_refused_by_size(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -73,7 +73,7 @@ static void tests_are_packed_split_or_refused_by_size(void **state)
     write_bulky(sandbox, "clean3", 4, 4, 16000);
     results = planted_run(sandbox, 0, "--target small");
     assert_int_equal(expect_count_code(results, "PASS"), 6);
-    planted_expect(sandbox, results, "clean2/strict", "UNSUPPORTED", NULL, "49152 bytes of flash");
+    planted_expect(sandbox, results, "clean2/strict", "UNSUPPORTED", NULL, "53248 bytes of flash");
     planted_expect(sandbox, results, "clean3/ofast", "UNSUPPORTED", NULL, "16384 bytes of RAM");
 }
 

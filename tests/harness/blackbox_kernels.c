@@ -96,16 +96,16 @@ static void repeats_are_timed_and_must_agree(void **state)
     planted_expect(sandbox, results, "unsteady/strict", "FAIL", "crash", "repeat 2");
 }
 
-/* 24 MiB each, and 16 for the harness and the C library. A third set would not fit. */
+/* 16 MiB each, and 12 for the harness and the C library. A third set would not fit. */
 static void memory_holds_the_inputs_and_two_sets_of_outputs(void **state)
 {
     struct sandbox *sandbox = *state;
     write_kernel(sandbox, "k.c",
-                 "*fpk_output_f64(k, \"y\", 3 << 20) = *fpk_input_f64(k, 3 << 20, 0, 1);");
+                 "*fpk_output_f64(k, \"y\", 2 << 20) = *fpk_input_f64(k, 2 << 20, 0, 1);");
     sandbox_write_script(sandbox, "limit", "ulimit -v $(($1 * 1024)); exec \"$2\"");
-    json_t *results = planted_run(sandbox, 0, "k.c --variant ofast,O1 --run-under './limit 88'");
+    json_t *results = planted_run(sandbox, 0, "k.c --variant ofast,O1 --run-under './limit 60'");
     assert_int_equal(expect_count_code(results, "PASS"), 3);
-    results = planted_run(sandbox, 0, "k.c --variant ofast --run-under './limit 64'");
+    results = planted_run(sandbox, 0, "k.c --variant ofast --run-under './limit 44'");
     planted_expect(sandbox, results, "ofast", "UNSUPPORTED", NULL, "bytes of memory");
 }
 
