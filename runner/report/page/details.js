@@ -15,7 +15,7 @@ function figureList(cell) {
     Time: times.filter(Boolean).join(", "),
     Effect: cell.ineffective && "none: this variant can change nothing here",
     "Same code": cell.sameCodeAs && `as ${cell.sameCodeAs}`,
-    Flags: code(cell.flags),
+    Flags: code(cell.flags && cell.flags.split(" ").map(flag => [element("span", {class: "flag"}, flag), " "])),
     Sources: code(cell.sources),
     Digest: code(cell.digest),
   };
