@@ -71,7 +71,7 @@ function heatMap(view, track) {
         node.classList.add("unwanted");
       return node;
     }));
-  return rows.length && element("table", {class: "map"},
+  return rows.length && element("table", {class: rows.length > 200 ? "map long" : "map"},
     element("thead", {}, element("tr", {},
       element("th", {scope: "col"}, track.title, element("small", {}, count(rows.length, "test"))),
       variants.map(variant => columnHeading(track, variant)))),
