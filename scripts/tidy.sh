@@ -10,6 +10,8 @@ for file in "${@:2}"; do
     case $file in
     *.cpp) flags+=(-std=c++17) ;;
     */fuzz_*.c) flags+=(-Irunner -Itests -D_GNU_SOURCE) ;;
+    */pool.c) flags+=(-DFPK_POOL_SIZE=4096) ;;
+    */semihosting.c) flags+=(--target=thumbv7m-none-eabi -ffreestanding) ;;
     esac
     if grep -qF "/$file\"" "$build/compile_commands.json"; then
         flags=(-p "$build")
