@@ -22,8 +22,7 @@ static const char *find_match(struct words flags, struct words patterns)
     return NULL;
 }
 
-/* Whether the next word is this option's value. */
-static bool takes_value(const char *flag)
+bool flags_takes_value(const char *flag)
 {
     return matches(flag, WORDS("-[DUILlTBxuz]", "-include", "-imacros", "-isystem", "-iquote",
                                "-idirafter", "-mllvm", "-X*", "--param", "-target", "--sysroot"));
@@ -115,7 +114,7 @@ static struct words select_flags(struct arena *arena, struct words flags, struct
         bool keep = matches(flags.items[i], patterns) == wanted;
         if (keep)
             words_add(arena, &selected, flags.items[i]);
-        if (takes_value(flags.items[i]) && ++i < flags.count && keep)
+        if (flags_takes_value(flags.items[i]) && ++i < flags.count && keep)
             words_add(arena, &selected, flags.items[i]);
     }
     return selected;

@@ -7,6 +7,9 @@
 /* Makes the paths in them absolute, from `folder`: each build runs in a folder of its own. */
 struct words flags_resolve_paths(struct arena *arena, struct words flags, const char *folder);
 
+/* Whether the next word is this option's value. */
+bool flags_takes_value(const char *flag);
+
 /* The values of an option that may be glued to them or not: "-I" finds a in -Ia and in -I a. */
 struct words flags_values(struct arena *arena, struct words flags, const char *option);
 

@@ -39,12 +39,19 @@ static struct words tool_environment(struct arena *arena, const char *folder)
 bool tool_run(struct workspace *workspace, struct arena *arena, struct words command,
               const char *folder, struct process_result *result)
 {
+    return tool_run_keeping(workspace, arena, command, folder, 0, result);
+}
+
+bool tool_run_keeping(struct workspace *workspace, struct arena *arena, struct words command,
+                      const char *folder, size_t keep_limit, struct process_result *result)
+{
     struct process process = {
         .command = command,
         .environment = tool_environment(arena, folder),
         .folder = folder,
         .timeout = workspace->tool_timeout,
         .separate_errors = true,
+        .keep_limit = keep_limit,
     };
     if (process_run(arena, workspace->scheduler, &process, result))
         return true;

@@ -12,6 +12,10 @@
 bool tool_run(struct workspace *workspace, struct arena *arena, struct words command,
               const char *folder, struct process_result *result);
 
+/* The same, for a tool that says much: `keep_limit` is as a process's. */
+bool tool_run_keeping(struct workspace *workspace, struct arena *arena, struct words command,
+                      const char *folder, size_t keep_limit, struct process_result *result);
+
 /* The command, how it ended and what it said. */
 const char *tool_log(struct arena *arena, struct words command,
                      const struct process_result *result);
