@@ -108,7 +108,7 @@ static const char *find_stored_output(const struct program *program)
     return NULL;
 }
 
-static const char *find_input(struct arena *arena, const struct test *test)
+const char *program_input_path(struct arena *arena, const struct test *test)
 {
     const char *stored = test->reference_output;
     if (test->stdin_path || !stored || !text_ends_with(stored, ".reference_output"))
@@ -180,7 +180,7 @@ static bool describe(struct program *program)
                   text_format(program->arena, "OMP_NUM_THREADS=%d", test->openmp_threads));
     words_extend(program->arena, &variables, test->environment);
     program->environment = device_environment(program->arena, variables);
-    program->input_path = find_input(program->arena, test);
+    program->input_path = program_input_path(program->arena, test);
     return true;
 }
 
