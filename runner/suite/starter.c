@@ -51,7 +51,7 @@ static size_t append_character(struct text *text, const char *at)
     return 1 + high_control;
 }
 
-static const char *quote(struct arena *arena, const char *value)
+const char *suite_quote(struct arena *arena, const char *value)
 {
     const char *at = value;
     while (isalnum((unsigned char)*at) || (*at && strchr(at == value ? "_./" : "_./+-", *at)))
@@ -66,7 +66,7 @@ static const char *quote(struct arena *arena, const char *value)
 
 static bool is_utf8(struct arena *arena, const char *value)
 {
-    const char *quoted = quote(arena, value);
+    const char *quoted = suite_quote(arena, value);
     return text_equal(text_printable(arena, quoted), quoted);
 }
 
@@ -94,10 +94,10 @@ static bool append_test(struct text *text, const char *folder, const struct test
             return error_set(error,
                              "%s: a suite file cannot hold a name that is not UTF-8; rename it",
                              text_printable(arena, *file));
-        *file = quote(arena, path);
+        *file = suite_quote(arena, path);
     }
     bool list = files.count > 1;
-    text_append(text, "  - name: %s\n    %s: %s%s%s\n", quote(arena, test->name),
+    text_append(text, "  - name: %s\n    %s: %s%s%s\n", suite_quote(arena, test->name),
                 test->kind == TEST_KERNEL ? "kernel" : "program", list ? "[" : "",
                 words_join(arena, files, ", "), list ? "]" : "");
     return true;
@@ -134,7 +134,7 @@ const char *suite_starter(struct arena *arena, const char *folder, struct words 
     const char *name = path_name(folder);
     struct text text = {.arena = arena};
     text_append(&text, "%ssuite: %s\n\n%s\ntests:\n%s", introduction,
-                *name && is_utf8(arena, name) ? quote(arena, name) : "suite", defaults,
+                *name && is_utf8(arena, name) ? suite_quote(arena, name) : "suite", defaults,
                 suite.tests.count ? "" : examples);
     bool hinted = false;
     ARRAY_EACH (test, suite.tests) {

@@ -12,4 +12,7 @@
 const char *suite_starter(struct arena *arena, const char *folder, struct words sources,
                           struct words with, struct error *error);
 
+/* A string as YAML reads it back, in quotes where it needs them. */
+const char *suite_quote(struct arena *arena, const char *value);
+
 #endif
