@@ -42,6 +42,9 @@ struct invocation {
     /* bless */
     bool force, update;
 
+    /* explain */
+    const char *save_folder;
+
     /* report */
     const char *html, *lnt, *revision;
 
@@ -75,6 +78,8 @@ extern const struct command command_bless;
 
 extern const struct command command_init;
 extern const struct command command_doctor;
+extern const struct command command_explain;
+extern const struct command command_calibrate;
 
 extern const struct command command_compare;
 extern const struct command command_merge;

@@ -9,6 +9,8 @@ const struct command *const commands[] = {
     &command_bless,
     &command_init,
     &command_doctor,
+    &command_explain,
+    &command_calibrate,
     &command_compare,
     &command_merge,
     &command_report,

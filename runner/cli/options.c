@@ -128,6 +128,11 @@ const struct option options[] = {
 
     {"output", 'o', "FILE", OPTION_TEXT, FIELD(output), .commands = "explain",
      .help = "write the explanations as JSON"},
+    {"save", 0, "DIR", OPTION_TEXT, FIELD(save_folder), .commands = "explain",
+     .help = "where each suspect cell's reproducer goes; default the work folder"},
+
+    {"output", 'o', "FILE", OPTION_TEXT, FIELD(output), .commands = "calibrate",
+     .help = "also write the suggestions to this file"},
 
     {"target", 0, "NAME", OPTION_COMMAS, SETTING(targets), .commands = "compare",
      .help = "only this target; given twice, the old file's and then the new file's"},

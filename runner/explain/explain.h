@@ -1,0 +1,27 @@
+/* `fprepro explain`: runs a plan, and looks into each cell that fails or differs from strict. */
+#ifndef EXPLAIN_EXPLAIN_H
+#define EXPLAIN_EXPLAIN_H
+
+#include "explain/inquiry.h"
+
+struct explain_options {
+    const char *save_folder; /* for reproducers; NULL for the work folder */
+
+    /* Tests are explained in parallel. `position` sorts their cells in the plan's order. */
+    void (*on_explanation)(void *context, size_t position, const struct explanation *explanation);
+    void (*on_progress)(void *context, const char *cell, const char *stage); /* may be NULL */
+    void *context;
+};
+
+bool explain_run(struct pipeline *pipeline, const struct explain_options *options,
+                 struct error *error);
+
+/* Only the verdict on a cell that has run and has other bits than strict. */
+enum finding explain_verdict(struct bench *bench, const struct prepared_cell *cell);
+
+/* Opens each section in turn as `*station`, and calls `visit` with the index of each of its tasks,
+ * in parallel. It is an error if the run is stopped or a device lost. */
+bool explain_each_task(struct pipeline *pipeline, struct station **station,
+                       void (*visit)(void *, size_t), void *context, struct error *error);
+
+#endif

@@ -1,0 +1,140 @@
+#include "explain/explanation.h"
+
+#include "report/colour.h"
+#include "report/json.h"
+#include "report/layout.h"
+
+#include <string.h>
+
+enum {
+    INDENT = 11,
+    WIDTH = 100
+};
+
+static const struct {
+    const char *name;
+    enum colour colour;
+} findings[FINDINGS] = {
+    [FINDING_NONE] = {NULL, COLOUR_YELLOW},
+    [FINDING_SAME] = {"same", COLOUR_GREEN},
+    [FINDING_PERMITTED] = {"permitted", COLOUR_YELLOW},
+    [FINDING_SUSPECT] = {"suspect", COLOUR_RED},
+    [FINDING_TARGET] = {"target", COLOUR_RED},
+};
+
+const char *finding_name(enum finding finding)
+{
+    return findings[finding].name;
+}
+
+void explanation_remark(struct arena *arena, struct explanation *explanation, const char *topic,
+                        const char *format, ...)
+{
+    struct text text = {.arena = arena};
+    va_list arguments;
+    va_start(arguments, format);
+    text_append_list(&text, format, arguments);
+    va_end(arguments);
+    *ARRAY_ADD(arena, explanation->remarks) =
+        (struct remark){topic, text_trim(arena, text_string(&text))};
+}
+
+/* An indented line is a table or a quotation, and stays whole. */
+static void append_wrapped(struct text *text, const char *topic, const char *line)
+{
+    do {
+        size_t length = strlen(line);
+        if (length > WIDTH - INDENT && *line != ' ') {
+            const char *space = memrchr(line, ' ', WIDTH - INDENT + 1);
+            length = space ? (size_t)(space - line) : strcspn(line, " ");
+        }
+        text_append(text, "  %-*s%.*s\n", INDENT - 2, topic, (int)length, line);
+        line += length + strspn(line + length, " ");
+        topic = "";
+    } while (*line);
+}
+
+const char *explanation_describe(struct arena *arena, const struct explanation *explanation,
+                                 bool in_colour)
+{
+    struct text text = {.arena = arena};
+    const char *verdict = finding_name(explanation->verdict), *previous = NULL;
+    text_append(&text, "%s: %s\n", layout_name(arena, explanation->name),
+                colour_paint(arena, in_colour, findings[explanation->verdict].colour,
+                             verdict ? verdict : "not explained"));
+    ARRAY_EACH (remark, explanation->remarks) {
+        const char *rest = text_printable(arena, remark->text);
+        for (const char *line; (line = text_next_line(arena, &rest)); previous = remark->topic)
+            append_wrapped(&text, text_equal(remark->topic, previous) ? "" : remark->topic, line);
+    }
+    return text.bytes;
+}
+
+static void set(json_t *object, const char *key, json_t *value)
+{
+    json_object_set_new(object, key, value ? value : json_null());
+}
+
+static json_t *words_if_any(struct words words)
+{
+    return words.count ? report_json_words(words) : NULL;
+}
+
+static json_t *lines_json(const struct explanation *explanation)
+{
+    if (explanation->verdict == FINDING_NONE || (explanation->fuses && !explanation->lines.count))
+        return NULL;
+    json_t *lines = json_array();
+    ARRAY_EACH (line, explanation->lines)
+        json_array_append_new(lines, json_integer(*line));
+    return lines;
+}
+
+static json_t *cure_json(const struct cure *cure)
+{
+    bool has_flags = cure->flags.count || cure->links_without_flushing;
+    if (!has_flags && !cure->source)
+        return NULL;
+    json_t *object = json_object();
+    set(object, "flags", has_flags ? report_json_words(cure->flags) : NULL);
+    set(object, "link_without_fast_math", json_boolean(cure->links_without_flushing));
+    set(object, "source", report_json_text(cure->source));
+    set(object, "gives_strict_result", json_boolean(cure->gives_strict));
+    set(object, "slowdown", cure->slowdown > 0 ? report_json_number(cure->slowdown) : NULL);
+    return object;
+}
+
+const char *explanation_json(struct arena *arena, const struct explanation *explanation)
+{
+    bool searched = explanation->has_flags && explanation->verdict != FINDING_SAME;
+    struct words sentences = {0};
+    ARRAY_EACH (remark, explanation->remarks)
+        words_add(arena, &sentences, text_format(arena, "%s: %s", remark->topic, remark->text));
+
+    json_t *object = json_object();
+    set(object, "name", report_json_text(explanation->name));
+    set(object, "verdict", report_json_text(finding_name(explanation->verdict)));
+    set(object, "flags", explanation->has_flags ? report_json_words(explanation->flags) : NULL);
+    set(object, "file", report_json_text(explanation->file));
+    set(object, "function", report_json_text(explanation->function));
+    set(object, "lines", lines_json(explanation));
+    set(object, "pass", report_json_text(explanation->pass));
+    set(object, "context", searched ? report_json_words(explanation->context) : NULL);
+    set(object, "gives_variant_result", searched ? json_boolean(explanation->gives_answer) : NULL);
+    set(object, "all_flags", words_if_any(explanation->all_flags));
+    set(object, "sources", words_if_any(explanation->sources));
+    set(object, "functions", words_if_any(explanation->functions));
+    set(object, "deterministic",
+        explanation->not_deterministic ? json_false()
+        : explanation->verdict         ? json_true()
+                                       : NULL);
+    set(object, "suspicion", report_json_text(explanation->suspicion));
+    set(object, "reproducer", report_json_text(explanation->reproducer));
+    set(object, "cure", cure_json(&explanation->cure));
+    set(object, "builds", json_integer((json_int_t)explanation->builds));
+    set(object, "remarks", report_json_words(sentences));
+
+    struct text text = {.arena = arena};
+    report_json_append(&text, object, JSON_INDENT(2) | JSON_REAL_PRECISION(3));
+    return text.bytes;
+}

@@ -1,0 +1,361 @@
+#include "explain/source.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "explain/emit.h"
+#include "toolchain/flags.h"
+#include "toolchain/tool.h"
+
+#include <ctype.h>
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LARGEST_SOURCE = 64 * 1024 * 1024,
+    LONGEST_HEAD = 30 /* lines from a function's name to its brace */
+};
+
+static const char HINT[] =
+    "^[ \t]*#[ \t]*pragma[ \t]+("
+    "(omp|acc)[ \t].*(reduction|simd).*|"
+    "clang[ \t]+loop.*(vectorize|interleave).*|"
+    "(simd|vector)([ \t].*)?|"
+    "(STDC[ \t]+(FP_CONTRACT|CX_LIMITED_RANGE)|fp_contract)[ \t(]+on.*|"
+    "clang[ \t]+fp.*\\([ \t]*(on|fast).*|"
+    "float_control.*precise[ \t]*,[ \t]*off.*|"
+    "GCC[ \t]+optimize.*(fast|math|contract|signed-zeros|cx-).*)$|"
+    "^[ \t]*!\\$(omp|acc)[ \t].*reduction.*$|"
+    "_*optimize_*[ \t]*\\([^()]*(fast|math|contract|signed-zeros|cx-)[^()]*\\)";
+
+static const char CONTRACT_OFF[] = "^[ \t]*#[ \t]*pragma[ \t].*contract[ \t(]+off";
+
+struct source_line {
+    const char *text;
+    size_t offset;
+    struct place place; /* none for a system header's line, or a line marker */
+};
+
+struct source {
+    const char *text;
+    ARRAY(struct source_line) lines;
+};
+
+static bool is_fortran(const struct unit *unit)
+{
+    return unit->compiler->language == LANGUAGE_FORTRAN;
+}
+
+static const char *read_whole(struct inquiry *inquiry, const char *path)
+{
+    const char *known = table_get(&inquiry->bench->emitted, path);
+    if (known)
+        return known;
+    struct text text = {.arena = inquiry->arena};
+    struct error unreadable;
+    file_read(path, LARGEST_SOURCE, &text, &unreadable);
+    table_put(inquiry->arena, &inquiry->bench->emitted, path, text_string(&text));
+    return text_string(&text);
+}
+
+static struct source load(struct inquiry *inquiry, const struct unit *unit)
+{
+    struct arena *arena = inquiry->arena;
+    bool is_plain = is_fortran(unit) || text_starts_with(path_extension(unit->source), ".i");
+    const char *text =
+        is_plain ? read_whole(inquiry, unit->source) : emit_text(inquiry, unit, WORDS("-E"));
+    struct source source = {.text = text ? text : ""};
+    struct place place = {unit->source, 1};
+    for (const char *cursor = source.text, *start = cursor, *line;
+         (line = text_next_line(arena, &cursor)); start = cursor) {
+        const char *name = strchr(line, '"');
+        bool is_marker = text_starts_with(line, "# ") && isdigit((unsigned char)line[2]) && name;
+        *ARRAY_ADD(arena, source.lines) = (struct source_line){
+            line, (size_t)(start - source.text), is_marker ? (struct place){0} : place};
+        place.line++;
+        if (!is_marker)
+            continue;
+        place = (struct place){listing_read_string(arena, &name), strtol(line + 2, NULL, 10)};
+        place.file =
+            strchr(name, '3') || *place.file != '/' ? NULL : path_absolute(arena, place.file);
+    }
+    return source;
+}
+
+static struct unit store(struct inquiry *inquiry, const struct unit *like, const char *text)
+{
+    if (!is_fortran(like))
+        return emit_unit(inquiry, like, like->compiler->language == LANGUAGE_C ? ".i" : ".ii",
+                         text);
+    struct unit unit = emit_unit(inquiry, like, path_extension(like->source), text);
+    return unit_with(inquiry->arena, unit, WORDS("-I", path_folder(inquiry->arena, like->source)));
+}
+
+typedef ARRAY(struct hint) hints;
+
+static hints find_all(struct inquiry *inquiry, struct setting setting, const char *pattern)
+{
+    hints found = {0};
+    regex_t regex;
+    if (regcomp(&regex, pattern, REG_EXTENDED | REG_ICASE) != 0)
+        return found;
+    ARRAY_EACH (unit, setting.recipe.units) {
+        struct source source = load(inquiry, unit);
+        ARRAY_EACH (line, source.lines) {
+            regmatch_t match;
+            if (!line->place.file || strstr(line->place.file, "harness/pragma/") ||
+                regexec(&regex, line->text, 1, &match, 0) != 0)
+                continue;
+            const char *text = text_copy_bytes(inquiry->arena, line->text + match.rm_so,
+                                               (size_t)(match.rm_eo - match.rm_so));
+            *ARRAY_ADD(inquiry->arena, found) =
+                (struct hint){line->place.file, text_trim(inquiry->arena, text), line->place.line};
+        }
+    }
+    regfree(&regex);
+    return found;
+}
+
+static bool is_at(const struct hint *hint, struct place place)
+{
+    return hint->line == place.line && text_equal(hint->file, place.file);
+}
+
+void source_find_hints(struct inquiry *inquiry, struct setting setting)
+{
+    hints found = find_all(inquiry, setting, HINT);
+    ARRAY_EACH (hint, found) {
+        bool is_known = false;
+        ARRAY_EACH (known, inquiry->hints)
+            is_known = is_known || (is_at(known, (struct place){hint->file, hint->line}) &&
+                                    text_equal(known->text, hint->text));
+        if (!is_known)
+            ARRAY_PUSH(inquiry->arena, inquiry->hints, *hint);
+    }
+}
+
+struct hint source_find_contract_off(struct inquiry *inquiry)
+{
+    /* Reading is far cheaper than preprocessing, and few sources have such a pragma. */
+    struct setting mentioning = {0};
+    ARRAY_EACH (unit, inquiry->strict->recipe.units)
+        if (strcasestr(read_whole(inquiry, unit->source), "contract"))
+            ARRAY_PUSH(inquiry->arena, mentioning.recipe.units, *unit);
+    hints found = find_all(inquiry, mentioning, CONTRACT_OFF);
+    return found.count ? found.items[0] : (struct hint){0};
+}
+
+struct setting source_without_hints(struct inquiry *inquiry, struct setting setting,
+                                    const bool *removed)
+{
+    setting = setting_copy(inquiry->arena, setting);
+    ARRAY_EACH (unit, setting.recipe.units) {
+        struct source source = load(inquiry, unit);
+        char *edited = text_copy(inquiry->arena, source.text);
+        ARRAY_EACH (line, source.lines)
+            for (size_t i = 0; i < inquiry->hints.count; i++) {
+                const struct hint *hint = &inquiry->hints.items[i];
+                const char *at =
+                    removed[i] && is_at(hint, line->place) ? strstr(line->text, hint->text) : NULL;
+                if (at)
+                    memset(edited + line->offset + (at - line->text), ' ', strlen(hint->text));
+            }
+        if (!text_equal(edited, source.text))
+            *unit = store(inquiry, unit, edited);
+    }
+    return setting;
+}
+
+static bool is_name_letter(char letter)
+{
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+/* From just after a name: the brace that opens its body, or NULL where it is no definition. */
+static const char *find_body(const char *at)
+{
+    at += strspn(at, " \t\n");
+    if (*at != '(')
+        return NULL;
+    for (int depth = 0; *at && depth >= 0; at++) {
+        if (depth == 0 && (*at == '{' || *at == ';'))
+            return *at == '{' ? at : NULL;
+        depth += (*at == '(') - (*at == ')');
+    }
+    return NULL;
+}
+
+static const char *skip_blanks_and_directives(const char *at)
+{
+    while (*(at += strspn(at, " \t\r\n")) == '#')
+        at += strcspn(at, "\n");
+    return at;
+}
+
+/* Where an attribute can stand: at the start of the declaration, after any template head. */
+static const char *find_head(const char *text, const char *name)
+{
+    const char *at = name;
+    for (; at > text && !strchr(";{}", at[-1]); at--) {
+        if (at[-1] == ':' && at - 1 > text && at[-2] != ':' && at[0] != ':')
+            break;
+        const char *line = at - 1;
+        while (at[-1] == '\n' && line > text && line[-1] != '\n')
+            line--;
+        if (at[-1] == '\n' && *line == '#' && !isdigit((unsigned char)line[2]))
+            break;
+    }
+    for (;;) {
+        at = skip_blanks_and_directives(at);
+        if (text_starts_with(at, "extern \"C\"")) {
+            at += strlen("extern \"C\"");
+        } else if (text_starts_with(at, "template") && !is_name_letter(at[strlen("template")])) {
+            at += strcspn(at, "<");
+            for (int depth = 0; at < name && (depth += (*at == '<') - (*at == '>'), at++, depth);)
+                continue;
+        } else {
+            return at < name ? at : name;
+        }
+    }
+}
+
+static bool find_definition(const struct source *source, const struct definition *definition,
+                            const char **head, const char **body)
+{
+    size_t length = strlen(definition->name);
+    *body = NULL;
+    ARRAY_EACH (line, source->lines) {
+        long above = definition->start.line - line->place.line;
+        if (above < 0 || above > LONGEST_HEAD || !line->place.file ||
+            !text_equal(line->place.file, definition->start.file))
+            continue;
+        for (const char *at = line->text; length && (at = strstr(at, definition->name)); at++) {
+            const char *name = source->text + line->offset + (at - line->text);
+            const char *brace =
+                at > line->text && is_name_letter(at[-1]) ? NULL : find_body(name + length);
+            if (brace) {
+                *head = find_head(source->text, name);
+                *body = brace + 1;
+            }
+        }
+    }
+    return *body;
+}
+
+bool source_annotate(struct inquiry *inquiry, struct unit *unit,
+                     const struct definition *definitions, size_t count, const char *attribute,
+                     const char *pragmas)
+{
+    struct source source = load(inquiry, unit);
+    const char **heads = ARENA_NEW_ARRAY(inquiry->arena, const char *, count);
+    const char **bodies = ARENA_NEW_ARRAY(inquiry->arena, const char *, count);
+    for (size_t i = 0; i < count; i++)
+        if (!find_definition(&source, &definitions[i], &heads[i], &bodies[i]))
+            return false;
+
+    struct text edited = {.arena = inquiry->arena};
+    const char *copied = source.text;
+    for (const char *at = source.text; *at; at++)
+        for (size_t i = 0; i < count; i++) {
+            if (at != heads[i] && at != bodies[i])
+                continue;
+            text_append_bytes(&edited, copied, (size_t)(at - copied));
+            text_append(&edited, at == heads[i] ? " %s " : "\n%s\n",
+                        at == heads[i] ? attribute : pragmas);
+            copied = at;
+            break;
+        }
+    text_append(&edited, "%s", copied);
+    *unit = store(inquiry, unit, edited.bytes);
+    return true;
+}
+
+const char *source_line(struct inquiry *inquiry, struct place place)
+{
+    const char *cursor = place.file ? read_whole(inquiry, place.file) : "";
+    for (long line = 1; line < place.line && *cursor; line++)
+        cursor = strchr(cursor, '\n') ? strchr(cursor, '\n') + 1 : "";
+    return text_trim(inquiry->arena,
+                     text_copy_bytes(inquiry->arena, cursor, strcspn(cursor, "\n")));
+}
+
+static const char *demangle(struct inquiry *inquiry, const char *symbol)
+{
+    struct site *site = &inquiry->station->site;
+    const char *tool = build_find_tool(&site->builder, "c++filt");
+    struct process_result result;
+    if (!tool || !tool_run(site->workspace, inquiry->arena, WORDS(tool, symbol),
+                           site->workspace->scratch_folder, &result))
+        return symbol;
+    return text_trim(inquiry->arena, text_string(&result.output));
+}
+
+static const char *fortran_program_name(struct inquiry *inquiry, const struct unit *unit)
+{
+    const char *cursor = read_whole(inquiry, unit->source);
+    for (const char *line; (line = text_next_line(inquiry->arena, &cursor));) {
+        line += strspn(line, " \t");
+        if (strncasecmp(line, "program ", strlen("program ")) != 0)
+            continue;
+        line += strlen("program") + strspn(line + strlen("program"), " ");
+        return text_copy_bytes(inquiry->arena, line, strcspn(line, " \t!;"));
+    }
+    return "main program";
+}
+
+const char *source_function_name(struct inquiry *inquiry, const struct unit *unit,
+                                 const char *symbol)
+{
+    /* A clone is called f.constprop.0 or f.part.0, and a nested procedure f.1. */
+    char *name = text_copy_bytes(inquiry->arena, symbol, strcspn(symbol, "."));
+    if (!is_fortran(unit))
+        return text_starts_with(name, "_Z") ? demangle(inquiry, name) : name;
+
+    if (text_equal(name, "MAIN__") || text_equal(name, "_QQmain"))
+        return fortran_program_name(inquiry, unit);
+    if (strstr(name, "_MOD_"))
+        return strstr(name, "_MOD_") + strlen("_MOD_");
+    if (text_starts_with(name, "_Q") && strrchr(name, 'P'))
+        return strrchr(name, 'P') + 1;
+    if (text_ends_with(name, "_") && !strchr(symbol, '.'))
+        name[strlen(name) - 1] = '\0';
+    return name;
+}
+
+const struct listing *source_plain_listing(struct inquiry *inquiry, size_t unit)
+{
+    struct arena *arena = inquiry->arena;
+    const char *key = text_format(arena, "plain listing %zu", unit);
+    struct listing *listing = table_get(&inquiry->bench->emitted, key);
+    if (!listing) {
+        listing = ARENA_NEW(arena, struct listing);
+        *listing =
+            listing_parse(arena, emit_text(inquiry, &inquiry->strict->recipe.units.items[unit],
+                                           WORDS("-S", "-g1")));
+        table_put(arena, &inquiry->bench->emitted, key, listing);
+    }
+    return listing;
+}
+
+struct words source_fortran_includes(struct inquiry *inquiry, const struct unit *unit)
+{
+    struct arena *arena = inquiry->arena;
+    struct words files = words_copy(arena, WORDS(unit->source));
+    struct words folders = words_copy(arena, WORDS(path_folder(arena, unit->source)));
+    words_extend(arena, &folders, flags_values(arena, unit->flags, "-I"));
+    for (size_t i = 0; i < files.count; i++) {
+        const char *cursor = read_whole(inquiry, files.items[i]);
+        for (const char *line; (line = text_next_line(arena, &cursor));) {
+            const char *name = strpbrk(line, "'\"");
+            if (!name ||
+                strncasecmp(line + strspn(line, " \t#"), "include", strlen("include")) != 0)
+                continue;
+            name = text_copy_bytes(arena, name + 1, strcspn(name + 1, "'\""));
+            ARRAY_EACH (folder, folders)
+                if (file_exists(path_join(arena, *folder, name)))
+                    words_add_new(arena, &files,
+                                  path_absolute(arena, path_join(arena, *folder, name)));
+        }
+    }
+    return files;
+}

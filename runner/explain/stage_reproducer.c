@@ -1,0 +1,309 @@
+/* A folder with a suspect cell's sources, and a script that shows the difference without fprepro.
+ */
+#include "explain/stages.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "build/depfile.h"
+#include "explain/as_program.h"
+#include "explain/emit.h"
+#include "explain/source.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define SCRIPT "reproduce.sh"
+
+struct reproducer {
+    struct inquiry *inquiry;
+    struct arena *arena;
+    const struct test *test;
+    struct setting strict, optimised;
+    const char *folder;
+    const char *harness; /* fprepro's own files are under this, and go to harness/ */
+    const char *root;    /* the others are under this, and keep their places */
+    struct words files;
+    struct text script;
+};
+
+static bool is_under(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return text_starts_with(path, folder) && (path[length] == '/' || !path[length]);
+}
+
+/* Where a file or a folder that holds one is in the copy; or NULL. */
+static const char *saved_path(const struct reproducer *reproducer, const char *path)
+{
+    bool is_saved = false;
+    path = path_absolute(reproducer->arena, path);
+    ARRAY_EACH (file, reproducer->files)
+        is_saved = is_saved || is_under(*file, path);
+    if (is_saved && is_under(path, reproducer->harness))
+        return text_format(reproducer->arena, "harness%s", path + strlen(reproducer->harness));
+    if (is_saved && is_under(path, reproducer->root))
+        return text_format(reproducer->arena, ".%s", path + strlen(reproducer->root));
+    return NULL;
+}
+
+static void add_fortran_includes(struct reproducer *reproducer, const struct unit *unit)
+{
+    struct words included = source_fortran_includes(reproducer->inquiry, unit);
+    ARRAY_EACH (path, included)
+        words_add_new(reproducer->arena, &reproducer->files, *path);
+}
+
+static void list_files(struct reproducer *reproducer, struct setting setting)
+{
+    struct arena *arena = reproducer->arena;
+    ARRAY_EACH (unit, setting.recipe.units) {
+        words_add_new(arena, &reproducer->files, path_absolute(arena, unit->source));
+        if (unit->compiler->language == LANGUAGE_FORTRAN) {
+            add_fortran_includes(reproducer, unit);
+            continue;
+        }
+        const char *rule = emit_text(reproducer->inquiry, unit, WORDS("-MM"));
+        struct words headers = depfile_parse(arena, rule ? rule : "");
+        ARRAY_EACH (header, headers)
+            words_add_new(arena, &reproducer->files, path_absolute(arena, *header));
+    }
+    ARRAY_EACH (flag, setting.recipe.link_flags)
+        if (**flag == '/' && file_exists(*flag) && !file_is_folder(*flag))
+            words_add_new(arena, &reproducer->files, path_absolute(arena, *flag));
+}
+
+static void find_root(struct reproducer *reproducer)
+{
+    char *root = text_copy(reproducer->arena,
+                           path_absolute(reproducer->arena, reproducer->test->sources.items[0]));
+    *strrchr(root, '/') = '\0';
+    ARRAY_EACH (file, reproducer->files)
+        while (!is_under(*file, reproducer->harness) && !is_under(*file, root))
+            *strrchr(root, '/') = '\0';
+    reproducer->root = root;
+}
+
+static bool save(struct reproducer *reproducer, const char *from, const char *to,
+                 struct error *error)
+{
+    const char *path = path_join(reproducer->arena, reproducer->folder, to);
+    return file_make_folder(path_folder(reproducer->arena, path), error) &&
+           file_copy(from, path, error);
+}
+
+static bool save_files(struct reproducer *reproducer, struct error *error)
+{
+    ARRAY_EACH (file, reproducer->files)
+        if (!save(reproducer, *file, saved_path(reproducer, *file), error))
+            return false;
+    ARRAY_EACH (data, reproducer->test->data)
+        if (!save(reproducer, data->path, path_join(reproducer->arena, "data.in", data->name),
+                  error))
+            return false;
+    const char *input = program_input_path(reproducer->arena, reproducer->test);
+    return !input || save(reproducer, input, "stdin.in", error);
+}
+
+/* Each build runs in a folder of its own, so a saved file is reached through $sources. */
+static void append_words(struct reproducer *reproducer, struct words words)
+{
+    ARRAY_EACH (word, words) {
+        const char *path =
+            **word == '/' || text_starts_with(*word, "-I/") ? strchr(*word, '/') : NULL;
+        const char *saved = path ? saved_path(reproducer, path) : NULL;
+        if (saved)
+            text_append(
+                &reproducer->script, " %.*s\"$sources\"/%s", (int)(path - *word), *word,
+                words_quote(reproducer->arena, saved + (text_starts_with(saved, "./") ? 2 : 0)));
+        else
+            text_append(&reproducer->script, " %s", words_quote(reproducer->arena, *word));
+    }
+}
+
+static void append_command(struct reproducer *reproducer, const struct compiler *compiler)
+{
+    text_append(&reproducer->script, "    %s", words_command(reproducer->arena, compiler->command));
+}
+
+static void append_build(struct reproducer *reproducer, const char *name, struct setting setting)
+{
+    const struct recipe *recipe = &setting.recipe;
+    const struct bench *bench = reproducer->inquiry->bench;
+    struct text *script = &reproducer->script;
+    text_append(script, "\nbuild_%s() {\n", name);
+    struct words objects = {0};
+    for (size_t i = 0; i < recipe->units.count; i++) {
+        size_t index = i < bench->order.count ? bench->order.items[i] : i;
+        const struct unit *unit = &recipe->units.items[index];
+        append_command(reproducer, unit->compiler);
+        append_words(reproducer, unit->flags);
+        append_words(reproducer, WORDS("-c", unit->source));
+        text_append(script, " -o %zu.o &&\n", index);
+        words_add(reproducer->arena, &objects, text_format(reproducer->arena, "%zu.o", i));
+    }
+    append_command(reproducer, recipe->linker);
+    append_words(reproducer, recipe->linker->cflags);
+    append_words(reproducer, objects);
+    append_words(reproducer, recipe->link_flags);
+    append_words(reproducer, recipe->linker->ldflags);
+    text_append(script, " -lm -o program\n}\n");
+}
+
+static void append_run(struct reproducer *reproducer)
+{
+    struct arena *arena = reproducer->arena;
+    const struct test *test = reproducer->test;
+    const struct device *device = &reproducer->inquiry->station->site.device;
+    struct text *script = &reproducer->script;
+    struct words variables = words_copy(arena, test->environment);
+    if (test->openmp_threads)
+        words_add(arena, &variables,
+                  text_format(arena, "OMP_NUM_THREADS=%d", test->openmp_threads));
+
+    bool is_here = !device->operations->is_remote;
+    struct words command = words_copy(arena, WORDS("env"));
+    words_extend(arena, &command, device_environment(arena, variables));
+    words_extend(arena, &command,
+                 is_here ? device_command(device, arena, "../program") : WORDS("../program"));
+    words_extend(arena, &command, test->args);
+    text_append(script, "\n# Leaves its outputs, and how it ended, in ../result.\n"
+                        "run() {\n"
+                        "    mkdir run && cd run || return\n");
+    if (test->data.count)
+        text_append(script, "    cp -R \"$home\"/data.in/. .\n");
+    text_append(script, "    timeout %.0f %s <%s >../stdout 2>../stderr\n    status=$?\n",
+                reproducer->inquiry->bench->prepared->experiment.timeout + 1,
+                words_command(arena, command),
+                program_input_path(arena, test) ? "\"$home\"/stdin.in" : "/dev/null");
+
+    text_append(script, "    { cat");
+    ARRAY_EACH (output, test->outputs)
+        text_append(script, " %s%s",
+                    words_contain(WORDS("stdout", "stderr"), *output) ? "../" : "./",
+                    words_quote(arena, *output));
+    if (test->ignore)
+        text_append(script, " | grep -aEv -e %s", words_quote(arena, test->ignore));
+    text_append(script, "; echo \"exit $status\"; } | sed 's/-nan/nan/g' >../result\n}\n");
+}
+
+static void write_script(struct reproducer *reproducer)
+{
+    const struct inquiry *inquiry = reproducer->inquiry;
+    struct text *script = &reproducer->script;
+    text_append(script,
+                "#!/bin/sh\n"
+                "# Exits 0 if these sources give another result when optimised, under flags that\n"
+                "# promise the same one. Found with %s.\n"
+                "# To reduce a file: cvise ./" SCRIPT " FILE. Then check what is left with the\n"
+                "# sanitizers, since reducing can bring in undefined behaviour.\n"
+                "home=$(cd \"$(dirname \"$0\")\" && pwd) || exit 2\n"
+                "work=$(mktemp -d) || exit 2\n"
+                "trap 'rm -rf \"$work\"' EXIT\n\n"
+                "# C-Vise runs this in a folder that holds only the files that it reduces.\n"
+                "sources=$work/sources\n"
+                "cp -R \"$home\" \"$sources\" || exit 2\n"
+                "for file in",
+                text_printable(reproducer->arena, inquiry_compiler(inquiry)->version));
+    ARRAY_EACH (file, reproducer->files)
+        text_append(script, " %s", words_quote(reproducer->arena, saved_path(reproducer, *file)));
+    text_append(script,
+                "; do\n    [ ! -f \"$file\" ] || cp -f \"$file\" \"$sources/$file\"\ndone\n");
+
+    append_build(reproducer, "strict", reproducer->strict);
+    append_build(reproducer, "optimised", reproducer->optimised);
+    append_run(reproducer);
+    text_append(
+        script,
+        "\nfor build in strict optimised; do\n"
+        "    (mkdir \"$work/$build\" && cd \"$work/$build\" && \"build_$build\" && run) || exit 2\n"
+        "done\n"
+        "cd \"$work\" || exit 2\n"
+        "tail -n 1 strict/result | grep -q 'exit %d$' || exit 2\n"
+        "tail -n 1 optimised/result | grep -q%s 'exit %d$' || exit 1\n"
+        "cmp -s strict/result optimised/result && exit 1\n"
+        "diff strict/result optimised/result | head -n 20\n",
+        reproducer->test->exit_status, inquiry->symptom == SYMPTOM_ENDS_BADLY ? "v" : "",
+        reproducer->test->exit_status);
+}
+
+static const char *folder_name(struct arena *arena, const char *cell)
+{
+    char *name = text_copy(arena, strstr(cell, " :: ") ? strstr(cell, " :: ") + 4 : cell);
+    for (char *at = name; *at; at++)
+        *at = isalnum((unsigned char)*at) ? *at : '-';
+    return text_format(arena, "%.100s-", name);
+}
+
+static bool make_folder(struct reproducer *reproducer, const char *parent, struct error *error)
+{
+    struct inquiry *inquiry = reproducer->inquiry;
+    struct arena *arena = reproducer->arena;
+    struct workspace *workspace = inquiry->station->site.workspace;
+    const char *name = folder_name(arena, inquiry->explanation.name);
+    reproducer->folder = file_make_unique_folder(
+        arena, path_join(arena, parent ? parent : workspace->scratch_folder, name), error);
+    if (!reproducer->folder)
+        return false;
+    write_script(reproducer);
+    const char *path = path_join(arena, reproducer->folder, SCRIPT);
+    if (!save_files(reproducer, error) ||
+        !file_write(path, reproducer->script.bytes, reproducer->script.length, error))
+        return false;
+    if (!parent)
+        reproducer->folder = workspace_keep_folder(workspace, reproducer->folder);
+    path = path_join(arena, reproducer->folder, SCRIPT);
+    return chmod(path, 0755) == 0 || error_set_errno(error, "%s: cannot make it executable", path);
+}
+
+static struct setting as_saved(struct inquiry *inquiry, struct setting setting)
+{
+    setting = as_program_setting(inquiry, setting);
+    if (inquiry->symptom == SYMPTOM_RAISES)
+        as_program_add(inquiry, &setting, "reproducer/exceptions.c");
+    return setting;
+}
+
+void stage_reproducer(struct inquiry *inquiry, const char *parent)
+{
+    struct arena *arena = inquiry->arena;
+    struct site *site = &inquiry->station->site;
+    struct reproducer reproducer = {
+        .inquiry = inquiry,
+        .arena = arena,
+        .test = as_program_test(inquiry),
+        .strict = as_saved(inquiry, setting_of(inquiry->strict)),
+        .optimised = as_saved(inquiry, inquiry->bad),
+        .harness = path_absolute(arena, workspace_data_path(arena, "harness")),
+        .script = {.arena = arena},
+    };
+    list_files(&reproducer, reproducer.strict);
+    list_files(&reproducer, reproducer.optimised);
+    find_root(&reproducer);
+    struct error error;
+    if (!emit_prepare(inquiry))
+        return;
+    if (!make_folder(&reproducer, parent, &error)) {
+        workspace_fail(site->workspace, &error);
+        return;
+    }
+
+    const char *path = path_join(arena, reproducer.folder, SCRIPT);
+    struct process process = {.command = WORDS("sh", path), .folder = reproducer.folder};
+    struct process_result result;
+    bool is_elsewhere = site->device.operations->is_remote || site->toolchain.target->board;
+    if (!is_elsewhere && process_run(arena, site->workspace->scheduler, &process, &result)) {
+        inquiry->explanation.reproducer = reproducer.folder;
+        inquiry_remark(inquiry, "Report",
+                       "This script reproduces it without fprepro. Its folder is fit for a bug "
+                       "report, or for C-Vise:\n  %s",
+                       path);
+    } else {
+        inquiry_remark(inquiry, "Report",
+                       "The sources and a script are saved, but the script %s:\n  %s",
+                       is_elsewhere ? "was not run, and needs your way to link for the device and "
+                                      "to start a program there"
+                                    : "did not reproduce it",
+                       path);
+    }
+}
