@@ -1,7 +1,7 @@
 # The man pages, and the completion for bash. fprepro writes the parts that its tables hold.
 install(FILES docs/man/fpcmp.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES docs/man/fprepro.yaml.5 DESTINATION ${CMAKE_INSTALL_MANDIR}/man5)
-install(DIRECTORY docs/ examples TYPE DOC PATTERN man EXCLUDE)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS PATTERN man EXCLUDE)
 
 if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
   message(STATUS "No emulator can run fprepro, so fprepro.1 and the completion are left out")

@@ -74,7 +74,8 @@ as_root() {
         command -v sudo >/dev/null || fail "you are not root, and there is no sudo. $1"
         sudo=(sudo)
     fi
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive "${@:2}" >&2 || fail "'${*:2}' failed. $1"
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive "${@:2}" >/dev/null ||
+        fail "'${*:2}' failed. $1"
 }
 
 install_packages() {
