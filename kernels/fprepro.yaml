@@ -275,7 +275,7 @@ tests:
       norm: 3e-15 # about 20 roundings
       outputs:
         value_float: {norm: 1.5e-6} # the same, in float
-        slope_float: {norm: 1.5e-6}
+        slope_float: {norm: 1.5e-6} # likewise
   - name: expression-templates
     kernel: cxx/expression-templates.cpp
     tolerance: {norm: 8e-16} # 5 roundings
