@@ -94,6 +94,7 @@ json_t *planted_run(struct sandbox *sandbox, int status, const char *arguments, 
 
     file_remove(sandbox_path(sandbox, "results.json"));
     expect_run(sandbox, status, "fprepro run -o results.json %s", text_string(&command));
+    expect_no_output(sandbox, "Sanitizer"); /* it exits with 1 too */
     return sandbox_read_json(sandbox, "results.json");
 }
 
