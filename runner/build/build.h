@@ -30,6 +30,8 @@ struct unit {
     const struct compiler *compiler;
     const char *source;
     struct words flags;
+    /* Fortran: the module file that it gives the recipe's other units. It is built once per run. */
+    const char *shared_module;
 };
 
 /* How one variant of one test is built. */

@@ -16,22 +16,43 @@ enum {
     LARGEST_OBJECT = 1024 * 1024 * 1024
 };
 
-/* By contents, not by flags: a wrapper may add -flto. */
-static bool holds_intermediate_code(struct arena *arena, struct words objects)
+/* What objects need before they can be renamed. Each implies the one before. */
+enum need {
+    NEED_NOTHING,
+    NEED_JOINING,
+    NEED_FINISHING
+};
+
+static bool mentions(const struct text *object, struct words names)
 {
-    ARRAY_EACH (path, objects) {
-        struct text object = {.arena = arena};
-        struct error unreadable;
-        if (!file_read(*path, LARGEST_OBJECT, &object, &unreadable))
-            continue;
-        if (text_starts_with(text_string(&object), "BC\xc0\xde"))
+    ARRAY_EACH (name, names)
+        if (memmem(text_string(object), object->length, *name, strlen(*name)))
             return true;
-        struct words sections = WORDS(".gnu.lto_", ".llvm.lto");
-        ARRAY_EACH (name, sections)
-            if (memmem(text_string(&object), object.length, *name, strlen(*name)))
-                return true;
-    }
     return false;
+}
+
+/* By contents, not by flags: a wrapper may add -flto. A board has no fork, so there even C's
+ * common symbols must not be shared, and only the linker can make those local. */
+static enum need find_need(const struct builder *builder, struct words objects)
+{
+    struct arena arena = {0};
+    enum need need =
+        objects.count > 1 || builder->toolchain->target->board ? NEED_JOINING : NEED_NOTHING;
+    ARRAY_EACH (path, objects) {
+        struct text object = {.arena = &arena};
+        struct error the_linker_will_say;
+        file_read(*path, LARGEST_OBJECT, &object, &the_linker_will_say);
+        if (text_starts_with(text_string(&object), "BC\xc0\xde") ||
+            mentions(&object, WORDS(".gnu.lto_", ".llvm.lto")))
+            need = NEED_FINISHING;
+        else if (need == NEED_NOTHING &&
+                 (mentions(&object, WORDS(".group", ".gnu.linkonce", "init_array", "fini_array",
+                                          ".ctors", ".dtors")) ||
+                  !mentions(&object, WORDS("fpk_kernel"))))
+            need = NEED_JOINING;
+    }
+    arena_free(&arena);
+    return need;
 }
 
 static struct words finish_lto_flags(struct builder *builder, struct arena *arena,
@@ -101,22 +122,28 @@ static struct words join_command(struct step *step, const char *ld, const char *
     return command;
 }
 
-static struct words rename_command(struct arena *arena, const char *objcopy, const char *symbol)
+/* `plain` is an object that was not joined, and so lacks the ends of its empty constructor list. */
+static struct words rename_command(struct arena *arena, const char *objcopy, const char *symbol,
+                                   const char *plain)
 {
     struct words command = words_copy(arena, WORDS(objcopy));
     struct words parts = WORDS("kernel", "init_start", "init_end");
     ARRAY_EACH (part, parts) {
         const char *name = text_format(arena, "%s_%s", symbol, *part);
-        words_extend(arena, &command,
-                     WORDS("--redefine-sym", text_format(arena, "fpk_%s=%s", *part, name),
-                           "--keep-global-symbol", name));
+        if (plain && part != parts.items)
+            words_extend(arena, &command,
+                         WORDS("--add-symbol", text_format(arena, "%s=.text:0,global", name)));
+        else
+            words_extend(arena, &command,
+                         WORDS("--redefine-sym", text_format(arena, "fpk_%s=%s", *part, name),
+                               "--keep-global-symbol", name));
     }
-    words_extend(arena, &command, WORDS("joined.o", "kernel.o"));
+    words_extend(arena, &command, WORDS(plain ? plain : "joined.o", "kernel.o"));
     return command;
 }
 
 static bool join_and_rename(struct builder *builder, struct arena *arena, struct words objects,
-                            const char *symbol, struct artifact *object)
+                            enum need need, const char *symbol, struct artifact *object)
 {
     const char *ld = build_find_tool(builder, "ld"), *objcopy = build_find_tool(builder, "objcopy");
     if (!ld || !objcopy) {
@@ -129,14 +156,15 @@ static bool join_and_rename(struct builder *builder, struct arena *arena, struct
     step_begin(&step, builder, arena, "isolate");
     const char *script = workspace_data_path(&step.scratch, "harness/isolate.ld");
     struct words join = join_command(&step, ld, script, objects);
-    struct words rename = rename_command(&step.scratch, objcopy, symbol);
+    struct words rename = rename_command(&step.scratch, objcopy, symbol,
+                                         need == NEED_NOTHING ? objects.items[0] : NULL);
     hash_add_words(&step.key, "join", join);
     hash_add_words(&step.key, "rename", rename);
     hash_add_field(&step.key, "script", cache_file_digest(builder->cache, script)->hex);
     driver_hash_program(builder, &step.key, ld);
     driver_hash_program(builder, &step.key, objcopy);
 
-    if (!step_fetch(&step) && step_run(&step, join, "joined.o", NULL) &&
+    if (!step_fetch(&step) && (need == NEED_NOTHING || step_run(&step, join, "joined.o", NULL)) &&
         step_run(&step, rename, "kernel.o", NULL))
         step_keep(&step, "kernel.o");
     if (step.log && strstr(step.log, "`fpk_kernel' not defined"))
@@ -148,11 +176,9 @@ static bool join_and_rename(struct builder *builder, struct arena *arena, struct
 bool build_isolate(struct builder *builder, struct arena *arena, const struct recipe *recipe,
                    const struct objects *objects, const char *symbol, struct artifact *object)
 {
-    struct arena scratch = {0};
-    bool needs_finishing = holds_intermediate_code(&scratch, objects->paths);
-    arena_free(&scratch);
-    if (!needs_finishing)
-        return join_and_rename(builder, arena, objects->paths, symbol, object);
+    enum need need = find_need(builder, objects->paths);
+    if (need != NEED_FINISHING)
+        return join_and_rename(builder, arena, objects->paths, need, symbol, object);
 
     const struct unit *last = &recipe->units.items[recipe->units.count - 1];
     if (!last->compiler->family->finish_lto.count) {
@@ -163,7 +189,7 @@ bool build_isolate(struct builder *builder, struct arena *arena, const struct re
     if (!finish_lto(builder, arena, last, objects->paths, object))
         return false;
     double seconds = object->seconds;
-    bool isolated = join_and_rename(builder, arena, WORDS(object->path), symbol, object);
+    bool isolated = join_and_rename(builder, arena, WORDS(object->path), need, symbol, object);
     object->seconds += seconds;
     return isolated;
 }

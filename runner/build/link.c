@@ -46,6 +46,7 @@ bool build_link(struct builder *builder, struct arena *arena, const struct compi
 {
     struct step step;
     step_begin(&step, builder, arena, "link");
+    step.is_common = true;
     struct arena *scratch = &step.scratch;
 
     struct words after = words_copy(scratch, flags);

@@ -19,6 +19,8 @@ bool step_fetch(struct step *step)
 {
     struct workspace *workspace = step->builder->workspace;
     step->finished_key = (struct cache_key){hash_end(&step->key), step->searched};
+    if (step->is_common)
+        step->turn = cache_enter_memo(step->builder->cache, step->finished_key.digest.hex);
     if (!workspace_stopped(workspace)) {
         if (cache_fetch(step->builder->cache, step->arena, &step->finished_key, &step->product))
             return true;
@@ -65,6 +67,8 @@ bool step_end(struct step *step)
             step->log = STOPPED;
         file_remove(step->folder);
     }
+    if (step->turn)
+        cache_leave_memo(step->builder->cache, step->turn);
     arena_free(&step->scratch);
     return !step->log;
 }

@@ -26,8 +26,9 @@ bool build_support(struct builder *builder, struct arena *arena, const char *sou
 {
     const struct toolchain *toolchain = builder->toolchain;
     struct arena *lasting = builder->workspace->arena;
-    struct unit unit = {&toolchain->compilers[LANGUAGE_C], source,
-                        support_flags(arena, toolchain, extra_flags)};
+    struct unit unit = {.compiler = &toolchain->compilers[LANGUAGE_C],
+                        .source = source,
+                        .flags = support_flags(arena, toolchain, extra_flags)};
     struct memo *memo =
         cache_enter_memo(builder->cache, text_format(arena, "support %s %s %s",
                                                      words_command(arena, unit.compiler->command),

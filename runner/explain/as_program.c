@@ -6,9 +6,10 @@ void as_program_add(struct inquiry *inquiry, struct setting *setting, const char
 {
     struct arena *arena = inquiry->arena;
     const struct site *site = &inquiry->station->site;
-    struct unit unit = {&site->toolchain.compilers[LANGUAGE_C],
-                        workspace_data_path(arena, text_format(arena, "harness/%s", name)),
-                        site->toolchain.compilers[LANGUAGE_C].cflags};
+    struct unit unit = {.compiler = &site->toolchain.compilers[LANGUAGE_C],
+                        .source =
+                            workspace_data_path(arena, text_format(arena, "harness/%s", name)),
+                        .flags = site->toolchain.compilers[LANGUAGE_C].cflags};
     unit = unit_with(arena, unit, site->toolchain.strict_flags);
     unit =
         unit_with(arena, unit,

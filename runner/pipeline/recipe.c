@@ -1,5 +1,6 @@
 #include "pipeline/recipe.h"
 
+#include "pipeline/setup.h"
 #include "toolchain/flags.h"
 
 static enum language source_language(const char *source)
@@ -73,7 +74,8 @@ struct probe recipe_probe(const struct station *station, struct arena *arena,
     return (struct probe){
         .compiler = compiler,
         .flags = compile_flags(arena, compiler, own),
-        .link_flags = links_with_another(station, language) ? flags_for_libraries(arena, own) : own,
+        .link_flags = links_with_another(station, language) ? flags_for_libraries(arena, own)
+                                                            : flags_for_link(arena, own),
     };
 }
 
@@ -82,11 +84,26 @@ static struct words link_flags(const struct station *station, struct arena *aren
 {
     enum language language = test_link_language(test);
     bool takes_all = test->kind == TEST_PROGRAM && !links_with_another(station, language);
-    struct words flags = takes_all ? words_copy(arena, own) : flags_for_libraries(arena, own);
+    struct words flags = takes_all ? flags_for_link(arena, own) : flags_for_libraries(arena, own);
     words_extend(arena, &flags, flags_resolve_paths(arena, test->ldflags, test->folder));
     if (language == LANGUAGE_FORTRAN && test_languages(test) & 1u << LANGUAGE_CXX)
         words_add(arena, &flags, "-lstdc++");
     return flags;
+}
+
+/* It does no arithmetic, so strict's flags serve every variant. The test's may change its kinds. */
+static struct unit kernel_module(const struct station *station, struct arena *arena,
+                                 const struct test *test)
+{
+    struct probe like_strict = recipe_probe(
+        station, arena, LANGUAGE_FORTRAN, recipe_test_flags(station, arena, test, LANGUAGE_FORTRAN),
+        setups_strict(station, LANGUAGE_FORTRAN)->flags);
+    return (struct unit){
+        .compiler = like_strict.compiler,
+        .source = workspace_data_path(arena, "harness/fpkernel.f90"),
+        .flags = like_strict.flags,
+        .shared_module = "fpkernel.mod",
+    };
 }
 
 struct recipe station_recipe(const struct station *station, struct arena *arena,
@@ -115,8 +132,7 @@ struct recipe station_recipe(const struct station *station, struct arena *arena,
         if (language == LANGUAGE_CXX)
             words_extend(arena, &flags[language], compiler->family->isolate);
         if (language == LANGUAGE_FORTRAN)
-            *ARRAY_ADD(arena, recipe.units) = (struct unit){
-                compiler, workspace_data_path(arena, "harness/fpkernel.f90"), flags[language]};
+            ARRAY_PUSH(arena, recipe.units, kernel_module(station, arena, test));
         else
             words_add(arena, &flags[language],
                       text_format(arena, "-I%s", workspace_data_path(arena, "harness")));
@@ -124,8 +140,9 @@ struct recipe station_recipe(const struct station *station, struct arena *arena,
 
     ARRAY_EACH (source, test->sources) {
         enum language language = source_language(*source);
-        *ARRAY_ADD(arena, recipe.units) =
-            (struct unit){&toolchain->compilers[language], *source, flags[language]};
+        *ARRAY_ADD(arena, recipe.units) = (struct unit){.compiler = &toolchain->compilers[language],
+                                                        .source = *source,
+                                                        .flags = flags[language]};
     }
     return recipe;
 }

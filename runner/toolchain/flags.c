@@ -128,6 +128,13 @@ struct words flags_for_code(struct arena *arena, struct words flags)
                         false);
 }
 
+struct words flags_for_link(struct arena *arena, struct words flags)
+{
+    if (words_find_prefix(flags, "-flto"))
+        return words_copy(arena, flags);
+    return select_flags(arena, flags, WORDS("-ffp-contract=*", "-include"), false);
+}
+
 struct words flags_for_libraries(struct arena *arena, struct words flags)
 {
     return select_flags(arena, flags,

@@ -23,6 +23,9 @@ bool flags_choose_cpu(struct words flags);
  * arithmetic. */
 struct words flags_for_code(struct arena *arena, struct words flags);
 
+/* Without those that only a compile reads, so that more variants can share one link. */
+struct words flags_for_link(struct arena *arena, struct words flags);
+
 /* Those that bring a library or a run time to a link, and cannot change the floating-point mode. */
 struct words flags_for_libraries(struct arena *arena, struct words flags);
 

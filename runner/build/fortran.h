@@ -1,0 +1,11 @@
+/* Fortran's sources are compiled together, in one folder, because they share module files. */
+#ifndef BUILD_FORTRAN_H
+#define BUILD_FORTRAN_H
+
+#include "build/build.h"
+
+/* Compiles those of the units that are Fortran, each into its own place in `objects`. */
+bool fortran_compile(struct builder *builder, struct arena *arena, const struct unit *units,
+                     size_t count, struct artifact *objects);
+
+#endif

@@ -1,0 +1,19 @@
+/* What the compiles of every language share. */
+#ifndef BUILD_UNIT_H
+#define BUILD_UNIT_H
+
+#include "build/step.h"
+
+enum {
+    LARGEST_SOURCE = 256 * 1024 * 1024
+};
+
+/* Adds the compiler, the flags and the source, and notes the folders that the compile searches. */
+void unit_add_to_key(struct step *step, const struct unit *unit);
+
+/* Named after the source, for the sake of the linker's messages. */
+const char *unit_object_name(struct arena *arena, const struct unit *unit, size_t number);
+
+struct words unit_command(struct arena *arena, const struct unit *unit, const char *object);
+
+#endif
