@@ -156,9 +156,16 @@ static bool link_objects(const struct link *link, struct words more, struct imag
 
     /* GNU ld and lld agree on these words. */
     static const char OVERFLOW[] = "overflowed by ";
-    const char *log = link->board ? image->executable.log : NULL;
-    for (; log && (log = strstr(log, OVERFLOW)); log++)
-        image->excess = larger(image->excess, strtoull(log + strlen(OVERFLOW), NULL, 10));
+    const char *log = link->board ? image->executable.log : "";
+    for (const char *line; (line = text_next_line(link->arena, &log));) {
+        const char *found = strstr(line, OVERFLOW);
+        uint64_t excess = found ? strtoull(found + strlen(OVERFLOW), NULL, 10) : 0;
+        if (excess > image->excess) {
+            const char *colon = strstr(line, ": ");
+            image->excess = excess;
+            image->overflow = text_format(link->arena, "The linker: %s", colon ? colon + 2 : line);
+        }
+    }
     return false;
 }
 
@@ -187,8 +194,8 @@ static bool link_for_board(const struct link *link, struct image *image)
         image->excess = image->footprint.flash > board->flash
                             ? image->footprint.flash - board->flash
                             : taken + POOL_STEP - board->ram;
-        image->executable.log = text_format(
-            link->arena, "the image takes %" PRIu64 " bytes of flash and %" PRIu64 " of RAM\n",
+        image->executable.log = image->overflow = text_format(
+            link->arena, "The image takes %" PRIu64 " bytes of flash and %" PRIu64 " of RAM.",
             image->footprint.flash, taken + POOL_STEP);
         return false;
     }

@@ -19,6 +19,7 @@ struct image {
 
     /* Boards only. */
     uint64_t excess;            /* by how much it does not fit, if that is why it failed */
+    const char *overflow;       /* then: the line that says which memory */
     struct footprint footprint; /* without the pool */
     uint64_t pool;              /* bytes for inputs, outputs and scratch */
 };

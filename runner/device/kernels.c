@@ -76,9 +76,10 @@ static const char *describe_misfit(struct campaign *campaign, const struct linke
                        "the image is %" PRIu64 " bytes too large for the board, which has %" PRIu64
                        " bytes of flash and %" PRIu64 " of RAM\nBesides the harness, the libraries "
                        "and the stack, the kernel%s takes %" PRIu64 " bytes of flash and %" PRIu64
-                       " of static RAM.",
+                       " of static RAM.\n%s",
                        linked->image.excess, campaign->board->flash, campaign->board->ram,
-                       linked->members.count > 1 ? ", with its baseline," : "", sum.flash, sum.ram);
+                       linked->members.count > 1 ? ", with its baseline," : "", sum.flash, sum.ram,
+                       linked->image.overflow);
 }
 
 static void settle_unlinked(struct campaign *campaign, struct members members,
@@ -112,9 +113,11 @@ static void link_batch(void *context, size_t index)
 {
     struct round *round = context;
     struct batch *batch = &round->batches.items[index];
-    if (!batch->linked && !stopped(round->campaign))
-        batch_link(round->campaign, batch);
-    if (!stopped(round->campaign) && batch->linked->image.executable.log)
+    if (stopped(round->campaign))
+        return;
+    bool links =
+        batch->linked ? !batch->linked->image.executable.log : batch_link(round->campaign, batch);
+    if (!links && !stopped(round->campaign))
         narrow_link_failure(round->campaign, batch);
 }
 
@@ -217,7 +220,7 @@ static void play_round(struct campaign *campaign)
     struct batch_outcome *outcomes = ARENA_NEW_ARRAY(campaign->arena, struct batch_outcome, count);
     batch_run(campaign, runs.batches.items, outcomes, count);
 
-    struct batch_outcome control;
+    struct batch_outcome control = {BATCH_ADVANCED, false, NULL};
     for (size_t i = 0, stalls = 0; i < count && !stopped(campaign); i++) {
         struct batch *batch = &runs.batches.items[i];
         if (outcomes[i].fate == BATCH_STALLED && !stalls++)

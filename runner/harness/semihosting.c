@@ -28,8 +28,11 @@ static void call_host(uintptr_t operation, uintptr_t argument)
 #else
     __asm__ __volatile__("svc 0x123456" : "+r"(first) : "r"(second) : "memory", "lr");
 #endif
-#else
+#elif defined(FPK_SEMIHOSTING)
 #error "this processor has no semihosting: give the board a send_byte file"
+#else
+    (void)operation;
+    (void)argument;
 #endif
 }
 

@@ -64,7 +64,8 @@ static void sizes_and_send_byte_are_enough_on_a_late_pty(void **state)
     static const struct plant plants[] = {
         {"hangs", "for (;;) __asm__(\"wfi\");", "TIMEOUT", "timeout", NULL},
         {"recursion", "descend(\"1\");", "FAIL", "crash", NULL},
-        {"prints", "for (;;) puts(\"again and again\");", "TIMEOUT", "timeout", "again"},
+        {"prints", "for (;;) for (int i = puts(\"again\"); i < 99999; i++) zero;", "TIMEOUT",
+         "timeout", "again"},
     };
     struct sandbox *sandbox = *state;
     boards_need_arm(sandbox);

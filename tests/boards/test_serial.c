@@ -48,9 +48,8 @@ static void a_board_learns_to_wait_for_a_late_port(void **state)
 static void a_cut_link_keeps_the_finished_cells(void **state)
 {
     struct sandbox *sandbox = *state;
-    set_up_fifo(sandbox,
-                "if [ $run = 1 ]; then " QEMU " | sed -u 7q >port & sleep 0.5; kill $$; fi\n"
-                "echo no probe found; exit 1");
+    set_up_fifo(sandbox, "if [ $run = 1 ]; then " QEMU " | { sed -u 7q >port; kill $$; }; fi\n"
+                         "echo no probe found; exit 1");
     json_t *results = planted_run(sandbox, 1, "--target board --variant ofast");
     assert_int_equal(expect_count_code(results, "PASS"), 2);
     planted_expect(sandbox, results, "clean1/strict", "UNRESOLVED", "device-lost",
