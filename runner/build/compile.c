@@ -26,13 +26,23 @@ static bool has_unlisted_input(struct step *step, const char *path)
     return false;
 }
 
-static void read_headers(struct step *step, const char *depfile)
+/* What is not preprocessed gets no dependency file, and needs none. */
+static bool stands_alone(struct step *step, const char *source)
+{
+    struct text text = {.arena = &step->scratch};
+    struct error unreadable;
+    return words_contain(WORDS(".s", ".i", ".ii", ".ll"), path_extension(source)) &&
+           file_read(source, LARGEST_SOURCE, &text, &unreadable) &&
+           !strstr(text_string(&text), ".inc");
+}
+
+static void read_headers(struct step *step, const char *source, const char *depfile)
 {
     struct text rule = {.arena = &step->scratch};
     struct error missing;
     file_read(path_join(&step->scratch, step->folder, depfile), LARGEST_SOURCE, &rule, &missing);
     struct words headers = depfile_parse(&step->scratch, text_string(&rule));
-    step->product.inputs_unknown = !headers.count;
+    step->product.inputs_unknown = !headers.count && !stands_alone(step, source);
     ARRAY_EACH (header, headers) {
         const char *path = path_join(&step->scratch, step->folder, *header);
         words_add(&step->scratch, &step->product.inputs, path);
@@ -57,7 +67,7 @@ bool build_compile(struct builder *builder, struct arena *arena, const struct un
                          WORDS("-MD", "-MF", "headers.d", "-MT", "object"));
         if (step_run(&step, command, name, NULL)) {
             step_keep(&step, name);
-            read_headers(&step, "headers.d");
+            read_headers(&step, unit->source, "headers.d");
         }
     }
     return step_end_with(&step, object);
