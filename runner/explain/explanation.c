@@ -1,5 +1,6 @@
 #include "explain/explanation.h"
 
+#include "base/path.h"
 #include "report/colour.h"
 #include "report/json.h"
 #include "report/layout.h"
@@ -54,6 +55,17 @@ static void append_wrapped(struct text *text, const char *topic, const char *lin
     } while (*line);
 }
 
+/* Paths in the current folder read better without it. */
+static const char *with_short_paths(struct arena *arena, const char *remark)
+{
+    const char *here = text_format(arena, " %s/", path_absolute(arena, "."));
+    struct text text = {.arena = arena};
+    for (const char *path; (path = strstr(remark, here)); remark = path + strlen(here))
+        text_append(&text, "%.*s ", (int)(path - remark), remark);
+    text_append(&text, "%s", remark);
+    return text.bytes;
+}
+
 const char *explanation_describe(struct arena *arena, const struct explanation *explanation,
                                  bool in_colour)
 {
@@ -63,7 +75,7 @@ const char *explanation_describe(struct arena *arena, const struct explanation *
                 colour_paint(arena, in_colour, findings[explanation->verdict].colour,
                              verdict ? verdict : "not explained"));
     ARRAY_EACH (remark, explanation->remarks) {
-        const char *rest = text_printable(arena, remark->text);
+        const char *rest = text_printable(arena, with_short_paths(arena, remark->text));
         for (const char *line; (line = text_next_line(arena, &rest)); previous = remark->topic)
             append_wrapped(&text, text_equal(remark->topic, previous) ? "" : remark->topic, line);
     }

@@ -18,8 +18,8 @@ enum {
 
 static const char HINT[] =
     "^[ \t]*#[ \t]*pragma[ \t]+("
-    "(omp|acc)[ \t].*(reduction|simd).*|"
-    "clang[ \t]+loop.*(vectorize|interleave).*|"
+    "(omp|acc)[ \t].*reduction.*|"
+    "clang[ \t]+loop.*(vectorize|interleave)(_|[ \t(]+(enable|assume)).*|"
     "(simd|vector)([ \t].*)?|"
     "(STDC[ \t]+(FP_CONTRACT|CX_LIMITED_RANGE)|fp_contract)[ \t(]+on.*|"
     "clang[ \t]+fp.*\\([ \t]*(on|fast).*|"

@@ -90,7 +90,10 @@ static void remark_on_reach(struct inquiry *inquiry)
 {
     struct explanation *explanation = &inquiry->explanation;
     const char *context = words_command(inquiry->arena, explanation->context);
-    const char *with = *context ? text_format(inquiry->arena, "With %s, that", context) : "That";
+    const char *with = !*context ? "That"
+                       : explanation->flags.count || inquiry->hints.count
+                           ? text_format(inquiry->arena, "With %s, that", context)
+                           : context;
     if (explanation->gives_answer)
         inquiry_remark(inquiry, "Cause", "%s alone gives %s's own result.", with,
                        inquiry->variant->name);
@@ -213,6 +216,7 @@ bool stage_flags(struct inquiry *inquiry, bool in_full)
     explanation->context = shown_context(&search);
     explanation->gives_answer = inquiry_try(inquiry, inquiry->bad).is_variant;
     add_remedies(&search, chosen);
+    size_t named = explanation->flags.count;
     settle_verdict(&search, chosen);
 
     if (explanation->gives_answer) {
@@ -220,6 +224,8 @@ bool stage_flags(struct inquiry *inquiry, bool in_full)
     } else if (in_full && whole.is_variant) {
         const bool *needed = delta_minimise(arena, count, gives_answer, &search);
         explanation->all_flags = names_of(&search, needed);
+        if (explanation->flags.count > named) /* a default, which stage_licence() has spelled out */
+            words_add(arena, &explanation->all_flags, explanation->flags.items[named]);
         add_remedies(&search, needed);
     }
     add_remedies(&search, delta_uniform(arena, count, true));

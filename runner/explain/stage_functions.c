@@ -117,6 +117,10 @@ static const char *write_half(struct arena *arena, const struct method *method,
             continue;
         if (text_equal(line->word, ".comm") && table_get(&bindings, symbol))
             table_put(arena, &bindings, symbol, ".globl"); /* common symbols merge as they are */
+        /* Either half may have raised the alignment of an array, and rely on that. */
+        const char *label = text_copy_bytes(arena, line->word, strcspn(line->word, ":"));
+        if (text_ends_with(line->word, ":") && !line->function && table_get(&bindings, label))
+            text_append(&text, ".p2align 6\n");
         bool is_section = chosen && text_equal(line->word, ".section");
         text_append(&text, "%s\n", is_section ? second_half_section(arena, line) : line->text);
     }

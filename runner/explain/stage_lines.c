@@ -92,12 +92,17 @@ static bool matters(void *context, const bool *chosen)
                : outcome.shows;
 }
 
+static bool is_system_header(const char *path)
+{
+    return path && (text_starts_with(path, "/usr/include/") || strstr(path, "/include/c++/"));
+}
+
 /* A line of a system header, such as std::inner_product's, is less use than the function of the
  * user's that it was inlined in. */
 static const char *symbol_of(struct line_search *search, const struct fused_line *line)
 {
     const char *symbol =
-        text_starts_with(line->place.file, "/usr/include/")
+        is_system_header(line->place.file)
             ? NULL
             : listing_function_at(source_plain_listing(search->inquiry, search->unit), line->place);
     return symbol ? symbol : line->symbol;
@@ -108,6 +113,7 @@ static void record(struct line_search *search, const bool *chosen, bool is_reduc
     struct inquiry *inquiry = search->inquiry;
     struct explanation *explanation = &inquiry->explanation;
     const char *file = NULL;
+    size_t listed = 0;
     struct text quotes = {.arena = inquiry->arena};
     for (size_t i = 0; i < search->lines.count; i++) {
         const struct fused_line *line = &search->lines.items[i];
@@ -115,6 +121,7 @@ static void record(struct line_search *search, const bool *chosen, bool is_reduc
             continue;
         if (!file || text_equal(line->place.file, explanation->file))
             file = line->place.file;
+        listed++;
         text_append(&quotes, "\n  %s:%ld: %s", line->place.file, line->place.line,
                     source_line(inquiry, line->place));
     }
@@ -133,11 +140,32 @@ static void record(struct line_search *search, const bool *chosen, bool is_reduc
             if (is_reduced && symbol_of(search, line))
                 words_add_new(inquiry->arena, &inquiry->symbols, symbol_of(search, line));
         }
-    inquiry->fused_lines = text_format(
-        inquiry->arena,
-        is_reduced ? "Of %zu that fuse a * b + c, the lines that matter:%s"
-                   : "The lines that fuse a * b + c, %zu in all, which could not be narrowed:%s",
-        search->lines.count, quotes.bytes);
+    const char *heading = "These lines fuse a * b + c. Which of them matter could not be told";
+    if (is_reduced && listed == search->lines.count)
+        heading = "It fuses a * b + c here";
+    else if (is_reduced)
+        heading = text_format(inquiry->arena, "%zu lines fuse a * b + c, and it matters here",
+                              search->lines.count);
+    inquiry->fused_lines = text_format(inquiry->arena, "%s:%s", heading, quotes.bytes);
+}
+
+/* Returns whether it has fused lines, and gives the same result once assembled. */
+static bool make_listing(struct line_search *search, bool inlines)
+{
+    struct inquiry *inquiry = search->inquiry;
+    struct words flags = words_copy(inquiry->arena, WORDS("-S", "-g1", "-fno-lto"));
+    if (!inlines)
+        words_add(inquiry->arena, &flags, "-fno-inline");
+    const char *text = emit_text(inquiry, &inquiry->bad.recipe.units.items[search->unit], flags);
+    search->listing = listing_parse(inquiry->arena, text);
+    search->has_wide_registers = text && strstr(text, "%zmm");
+    search->lines.count = 0;
+    list_fused_lines(search);
+    ARRAY_EACH (line, search->lines)
+        if (!inlines && is_system_header(line->place.file))
+            return false;
+    const bool *all = delta_uniform(inquiry->arena, search->lines.count, true);
+    return search->lines.count && text_equal(try_fusing(search, all).result, search->answer);
 }
 
 void stage_lines(struct inquiry *inquiry)
@@ -146,21 +174,19 @@ void stage_lines(struct inquiry *inquiry)
     struct explanation *explanation = &inquiry->explanation;
     if (!inquiry->units.count)
         return;
-    struct line_search search = {.inquiry = inquiry, .unit = inquiry->units.items[0]};
-    const char *text = emit_text(inquiry, &inquiry->bad.recipe.units.items[search.unit],
-                                 WORDS("-S", "-g1", "-fno-lto"));
-    search.listing = listing_parse(arena, text);
-    list_fused_lines(&search);
-    size_t count = search.lines.count;
-    if (!count)
+    struct line_search search = {
+        .inquiry = inquiry,
+        .unit = inquiry->units.items[0],
+        .base = emit_untied(inquiry, inquiry_narrowed(inquiry)),
+        .answer = inquiry_try(inquiry, inquiry_narrowed(inquiry)).result,
+    };
+    /* gcc gives the last operation of an inlined function the line of the call. */
+    bool is_gcc = inquiry_compiler(inquiry)->family->driver == DRIVER_GCC;
+    if (!(is_gcc && make_listing(&search, false)) && !make_listing(&search, true))
         return;
 
-    search.has_wide_registers = strstr(text, "%zmm");
-    search.base = emit_untied(inquiry, inquiry_narrowed(inquiry));
-    search.answer = inquiry_try(inquiry, inquiry_narrowed(inquiry)).result;
+    size_t count = search.lines.count;
     const bool *all = delta_uniform(arena, count, true);
-    if (!text_equal(try_fusing(&search, all).result, search.answer))
-        return;
     if (!try_fusing(&search, delta_uniform(arena, count, false)).is_clean) {
         if (explanation->fuses)
             record(&search, all, false);

@@ -128,6 +128,57 @@ static const char *rewrite_arm(const struct instruction *instruction)
                        words_join(instruction->arena, instruction->operands, ", "));
 }
 
+/* fmadd D, A, C, B is A * C + B, and fnmadd its negation. The VSX forms overwrite an operand:
+ * xsmaddadp T, A, B is A * B + T, and xsmaddmdp is A * T + B. */
+static const char *rewrite_power(const struct instruction *instruction)
+{
+    const char *name = instruction->name, *const *operands = instruction->operands.items;
+    bool is_vsx = *name == 'x';
+    if (instruction->operands.count != 4u - is_vsx)
+        return NULL;
+    const char *type = is_vsx ? name + strlen(name) - 2 : text_ends_with(name, "s") ? "s" : "";
+    const char *unit = text_copy_bytes(instruction->arena, name, 1 + is_vsx);
+    bool adds_result = is_vsx && type[-1] == 'a';
+    const char *factor = operands[is_vsx && !adds_result ? 0 : 2];
+    const char *addend = operands[!is_vsx ? 3 : adds_result ? 0 : 2];
+
+    /* Past the red zone. lxvd2x needs an address in a register, so r0 lends its place. */
+    long number = spare_register(instruction, 13);
+    struct text text = {.arena = instruction->arena};
+    text_append(&text, "std 0,-520(1)\nli 0,-544\nstxvd2x %ld,1,0\n", number);
+    text_append(&text, "%smul%s %ld,%s,%s\n%s%s%s %s,%ld,%s\n", unit, type, number, operands[1],
+                factor, unit, strstr(name, "sub") ? "sub" : "add", type, operands[0], number,
+                addend);
+    if (name[1 + is_vsx] == 'n')
+        text_append(&text, "%sneg%s %s,%s\n", unit,
+                    !is_vsx          ? ""
+                    : name[1] == 's' ? "dp"
+                                     : type,
+                    operands[0], operands[0]);
+    text_append(&text, "lxvd2x %ld,1,0\nld 0,-520(1)", number);
+    return text.bytes;
+}
+
+/* madbr R, A, B is A * B + R. Only the forms without vector registers are rewritten. */
+static const char *rewrite_s390(const struct instruction *instruction)
+{
+    const char *name = instruction->name, *const *operands = instruction->operands.items;
+    if (*name != 'm' || instruction->operands.count != 3)
+        return NULL;
+    long number = spare_register(instruction, 7);
+    char type = name[2];
+    /* Below the stack pointer. Adding sets the condition code, which fusing leaves alone, so the
+     * sum is a fused one too, with a factor of exactly 1. */
+    struct text text = {.arena = instruction->arena};
+    text_append(&text, "stdy %%f%ld,-8(%%r15)\nldr %%f%ld,%s\nm%s%s %%f%ld,%s\n", number, number,
+                operands[1], type == 'd' ? "d" : "ee", name + 3, number, operands[2]);
+    text_append(&text, "stg %%r1,-16(%%r15)\nlarl %%r1,1f\nj 2f\n.balign 8\n1: .%s 1.0\n2:\n",
+                type == 'd' ? "double" : "float");
+    text_append(&text, "m%c%cb %s,%%f%ld,0(%%r1)\nlg %%r1,-16(%%r15)\nldy %%f%ld,-8(%%r15)",
+                name[1], type, operands[0], number, number);
+    return text.bytes;
+}
+
 static const struct processor {
     const char *architectures, *fused;
     const char *(*rewrite)(const struct instruction *instruction);
@@ -137,8 +188,9 @@ static const struct processor {
      rewrite_aarch64},
     {"riscv*", "fmadd.* fmsub.* fnmadd.* fnmsub.* vfm*acc.* vfnm*ac.* vfmadd.*", rewrite_riscv},
     {"arm", "vfm[as]* vfnm[as]*", rewrite_arm},
-    {"ppc*", "fmadd* fmsub* fnmadd* fnmsub* x[sv]madd* x[sv]msub* x[sv]nmadd* x[sv]nmsub*", NULL},
-    {"s390x", "m[as][de]b m[as][de]br [vw]fm[as]?b [vw]fnm[as]?b", NULL},
+    {"ppc*", "fmadd* fmsub* fnmadd* fnmsub* x[sv]madd* x[sv]msub* x[sv]nmadd* x[sv]nmsub*",
+     rewrite_power},
+    {"s390x", "m[as][de]b m[as][de]br [vw]fm[as]?b [vw]fnm[as]?b", rewrite_s390},
     {"loongarch64", "*fmadd.* *fmsub.* *fnmadd.* *fnmsub.*", NULL},
 };
 

@@ -1,0 +1,223 @@
+/* The same kinds of cause on every compiler, language and target that is installed. */
+#include "explain/explaining.h"
+#include "explain/samples.h"
+#include "support/haystack.h"
+
+/* FPREPRO_TEST_COMPILERS replaces the list: "/opt/bin/icx /opt/bin/gcc-16". */
+static struct words installed_compilers(struct sandbox *sandbox)
+{
+    const char *list = getenv("FPREPRO_TEST_COMPILERS");
+    struct words named = {0}, installed = {0};
+    struct error error;
+    assert_true(words_split(
+        &sandbox->arena, &named,
+        list ? list : "gcc-11 gcc-12 clang-13 clang-14 clang-16 clang-19 clang-22 icx", &error));
+    ARRAY_EACH (name, named)
+        if (sandbox_has_program(sandbox, *name))
+            words_add(&sandbox->arena, &installed, *name);
+    return installed;
+}
+
+static json_t *explain_with(struct sandbox *sandbox, const char *path, const char *compiler,
+                            const char *flags)
+{
+    return explain(sandbox, text_format(&sandbox->arena, "%s --cc %s", path, compiler), flags);
+}
+
+static void finds_fusing_lines(void **state)
+{
+    struct sandbox *sandbox = *state;
+    need_fma(sandbox);
+    sandbox_write(sandbox, "two.c", TWO_FUSING_LINES);
+    struct words compilers = installed_compilers(sandbox);
+    ARRAY_EACH (compiler, compilers) {
+        json_t *found = explain_with(sandbox, "two.c", *compiler, "-O2 -ffp-contract=fast");
+        assert_non_null(strstr(field(sandbox, found, "flags"), "-ffp-contract=fast"));
+        expect_finding(sandbox, found, "lines", "5");
+        expect_finding(sandbox, found, "function", "rest");
+        expect_finding(sandbox, found, "cure.flags", "-ffp-contract=off");
+    }
+}
+
+static void finds_flush_to_zero_alone(void **state)
+{
+    struct sandbox *sandbox = *state;
+    struct words compilers = installed_compilers(sandbox);
+    ARRAY_EACH (compiler, compilers) {
+        json_t *found = explain_with(sandbox, CASES "link-ftz.c", *compiler, "-O2 -ffast-math");
+        expect_finding(sandbox, found, "flags", "flush-to-zero");
+        expect_finding(sandbox, found, "cure.gives_strict_result", "true");
+    }
+}
+
+static void finds_reassociation_in_a_static_function(void **state)
+{
+    struct sandbox *sandbox = *state;
+    struct haystack haystack = haystack_write(sandbox, 2, 4);
+    struct words compilers = installed_compilers(sandbox);
+    ARRAY_EACH (compiler, compilers) {
+        json_t *found = explain_with(sandbox, haystack.suite, *compiler, "-O2 -ffast-math");
+        assert_true(text_starts_with(field(sandbox, found, "flags"), "-fassociative-math"));
+        expect_finding(sandbox, found, "function", haystack.function);
+        assert_string_not_equal(field(sandbox, found, "pass"), "null");
+    }
+}
+
+static void names_a_cxx_method(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "sum.cpp", CXX_SUM);
+    struct words compilers = WORDS("gcc", "clang");
+    ARRAY_EACH (compiler, compilers) {
+        expect_program_or_skip(sandbox, *compiler);
+        json_t *found = explain_with(sandbox, "sum.cpp", *compiler, "-Ofast");
+        expect_finding(sandbox, found, "function", "series::Total<float>::add(float)");
+        assert_string_not_equal(field(sandbox, found, "cure.source"), "null");
+    }
+}
+
+static void names_a_fortran_module_procedure(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "main.f90", FORTRAN_MAIN);
+    sandbox_write(sandbox, "tiles.f90", FORTRAN_MODULE);
+    struct words compilers = WORDS("gfortran", "flang-new-19");
+    ARRAY_EACH (compiler, compilers) {
+        expect_program_or_skip(sandbox, *compiler);
+        json_t *found = explain(
+            sandbox, text_format(&sandbox->arena, "main.f90 --with tiles.f90 --fc %s", *compiler),
+            "-Ofast");
+        expect_finding(sandbox, found, "flags", "-freciprocal-math");
+        expect_finding(sandbox, found, "file", "*/tiles.f90");
+        expect_finding(sandbox, found, "function", "tile");
+    }
+}
+
+static void explains_an_exception_under_traps(void **state)
+{
+    struct sandbox *sandbox = *state;
+    expect_program_or_skip(sandbox, "clang-14");
+    json_t *found =
+        explain(sandbox,
+                "\"$SOURCE_DIR\"/kernels/optimiser/guarded-division-vector.c --cc clang-14 --traps",
+                "-O2 -ffp-contract=off");
+    expect_finding(sandbox, found, "flags", "-fno-trapping-math");
+    expect_finding(sandbox, found, "cure.flags", "-ffp-exception-behavior=maytrap");
+}
+
+static void sees_a_bad_read_and_an_uninitialised_one(void **state)
+{
+    struct sandbox *sandbox = *state;
+    expect_program_or_skip(sandbox, "gcc-12");
+    sandbox_write(sandbox, "pun.c",
+                  "#include <stdio.h>\n"
+                  "__attribute__((noipa)) float flip(float *f, unsigned *u)\n"
+                  "{ *f = 1.5f; *u ^= 0x80000000u; return *f; }\n"
+                  "int main(void) { float x; printf(\"%g\\n\", flip(&x, (unsigned *)&x)); }\n");
+    json_t *found = explain_with(sandbox, "pun.c", "gcc-12", "-O2");
+    expect_finding(sandbox, found, "suspicion", "undefined-behaviour");
+    expect_finding(sandbox, found, "cure.flags", "-fno-strict-aliasing");
+
+    sandbox_write(sandbox, "past.c",
+                  "#include <stdio.h>\n#include <stdlib.h>\n"
+                  "int main(void) { double *p = calloc(8, 8); p[4] = 1.5; free(p);\n"
+                  "  printf(\"%g\\n\", p[4]); }\n");
+    found = explain_with(sandbox, "past.c", "gcc-12", "-O2");
+    expect_finding(sandbox, found, "suspicion", "undefined-behaviour");
+    expect_output(sandbox, "heap-use-after-free");
+}
+
+static void finds_fusing_lines_on_other_processors(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "two.c", TWO_FUSING_LINES);
+    static const char *const targets[][3] = {
+        {"aarch64-qemu", "aarch64-linux-gnu-gcc", "5"},
+        {"riscv64-qemu", "riscv64-linux-gnu-gcc", "5"},
+        {"s390x-qemu", "s390x-linux-gnu-gcc", "5"},
+        {"ppc64le-qemu", "powerpc64le-linux-gnu-gcc", "5"},
+    };
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        if (!sandbox_has_program(sandbox, targets[i][1]))
+            continue;
+        json_t *found = explain(
+            sandbox, text_format(&sandbox->arena, "two.c --target %s", targets[i][0]), "-O2");
+        expect_finding(sandbox, found, "lines", targets[i][2]);
+        expect_finding(sandbox, found, "function", "rest");
+    }
+}
+
+static void explains_a_kernel_on_a_microcontroller(void **state)
+{
+    struct sandbox *sandbox = *state;
+    expect_program_or_skip(sandbox, "arm-none-eabi-gcc");
+    expect_program_or_skip(sandbox, "qemu-system-arm");
+    sandbox_write(sandbox, "k.c",
+                  "#include <fpkernel.h>\nvoid fpk_kernel(struct fpk *k) {\n"
+                  "    const float *x = fpk_input_f32(k, 32, -1, 1);\n"
+                  "    float *y = fpk_output_f32(k, \"y\", 32);\n"
+                  "    y[0] = x[0] * 2 + x[1];\n"
+                  "    for (int i = 1; i < 32; i++) y[i] = 0.9f * y[i - 1] + x[i];\n}\n");
+    json_t *found = explain(sandbox, "k.c --target cortex-m4-qemu", "-O2");
+    expect_finding(sandbox, found, "flags", "-ffp-contract=fast");
+    expect_finding(sandbox, found, "lines", "6");
+}
+
+static void knows_the_x87(void **state)
+{
+    struct sandbox *sandbox = *state;
+    expect_program_or_skip(sandbox, "i686-linux-gnu-gcc");
+    json_t *found = explain(sandbox,
+                            CASES "x87-excess.c --cc i686-linux-gnu-gcc --ldflags -static "
+                                  "--run-under qemu-i386",
+                            "-O2 -ffp-contract=off");
+    expect_finding(sandbox, found, "verdict", "permitted");
+    expect_finding(sandbox, found, "flags", "-fexcess-precision=fast");
+
+    sandbox_write(sandbox, "wide.c",
+                  "#include <stdio.h>\nvolatile double x = 6.3, s = 0x1p52;\n"
+                  "int main(void) { printf(\"%.17g\\n\", x + s - s); }\n");
+    sandbox_write(sandbox, "fprepro.yaml",
+                  "suite: s\ntests: [{name: wide, program: wide.c, reference: none}]\n"
+                  "targets:\n  x87: {cc: i686-linux-gnu-gcc, ldflags: -static, device: {under: "
+                  "qemu-i386}}\n");
+    expect_run(sandbox, 0,
+               "fprepro explain --target host --target x87 --variant strict -o why.json");
+    found = explanation_of(sandbox, "x87/wide/strict");
+    expect_finding(sandbox, found, "verdict", "target");
+    expect_finding(sandbox, found, "cure.flags", "-msse2 -mfpmath=sse");
+}
+
+static void measures_what_a_cure_costs(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "sum.c",
+                  "#include <fpkernel.h>\nvoid fpk_kernel(struct fpk *k) {\n"
+                  "    const float *x = fpk_input_f32(k, 4096, 0, 1);\n"
+                  "    float sum = 0;\n"
+                  "    for (int round = 0; round < 2000; round++)\n"
+                  "        for (int i = round % 2; i < 4096; i++) sum += x[i];\n"
+                  "    *fpk_output_f32(k, \"sum\", 1) = sum;\n}\n");
+    json_t *found = explain(sandbox, "sum.c", "-Ofast");
+    assert_string_not_equal(field(sandbox, found, "cure.slowdown"), "null");
+}
+
+int main(int count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        SANDBOX_TEST(names_a_cxx_method),
+        SANDBOX_TEST(names_a_fortran_module_procedure),
+        SANDBOX_TEST(explains_an_exception_under_traps),
+        SANDBOX_TEST(sees_a_bad_read_and_an_uninitialised_one),
+        SANDBOX_TEST(knows_the_x87),
+        SANDBOX_TEST(measures_what_a_cure_costs),
+        SANDBOX_TEST(explains_a_kernel_on_a_microcontroller),
+        SANDBOX_TEST(finds_fusing_lines_on_other_processors),
+        SANDBOX_TEST(finds_fusing_lines),
+        SANDBOX_TEST(finds_flush_to_zero_alone),
+        SANDBOX_TEST(finds_reassociation_in_a_static_function),
+    };
+    if (count > 1)
+        cmocka_set_test_filter(arguments[1]);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
