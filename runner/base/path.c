@@ -76,6 +76,12 @@ const char *path_find_program(struct arena *arena, const char *name)
 
 const char *path_of_self(struct arena *arena)
 {
-    char path[PATH_MAX];
-    return text_copy(arena, realpath("/proc/self/exe", path) ? path : "fprepro");
+    /* Linux adds this once the file is replaced, as by an upgrade in the middle of a run. */
+    static const char replaced[] = " (deleted)";
+    char path[PATH_MAX] = "fprepro";
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path - 1);
+    if (length > 0)
+        path[length] = '\0';
+    return text_copy_bytes(arena, path,
+                           strlen(path) - (text_ends_with(path, replaced) ? strlen(replaced) : 0));
 }
