@@ -3,6 +3,7 @@
 #include "device/probe.h"
 
 #include "device/probe_program.h"
+#include "toolchain/flags.h"
 
 #include <inttypes.h>
 
@@ -58,6 +59,10 @@ static void read_facts(struct site *site, const struct standalone *facts, bool h
                      : version ? text_format(arena, "%s %s", libc, version)
                                : text_copy(arena, libc);
     platform->has_fma = fuses && text_equal(site->toolchain.architecture, "x86_64");
+    /* The feature is about the builds, and their flags may choose an older CPU than the device's.
+     */
+    if (platform->has_fma && flags_choose_cpu(site->toolchain.compilers[LANGUAGE_C].cflags))
+        fuses = site->toolchain.has_x86_fma;
     platform->has_rounding_modes = probe_number(facts, "rounding");
     platform->has_gpu = has_gpu;
 

@@ -18,7 +18,7 @@ struct words architecture_macros(struct arena *arena)
 {
     struct words names =
         words_copy(arena, WORDS("__BYTE_ORDER__", "__linux__", "__ARM_FP", "__thumb__",
-                                "__thumb2__", "__riscv_flen", "__SSE2_MATH__"));
+                                "__thumb2__", "__riscv_flen", "__SSE2_MATH__", "__FMA__"));
     for (size_t i = 0; i < COUNT_OF(architectures); i++)
         words_add_new(arena, &names, architectures[i].macro);
     return names;
@@ -51,6 +51,8 @@ void architecture_describe(struct arena *arena, const struct table *macros,
     toolchain->system = toolchain->target->board         ? "bare-metal"
                         : table_get(macros, "__linux__") ? "linux"
                                                          : "other";
+
+    toolchain->has_x86_fma = table_get(macros, "__FMA__");
 
     struct words *features = &toolchain->features;
     words_extend(arena, features,

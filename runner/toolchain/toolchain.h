@@ -27,6 +27,7 @@ struct toolchain {
     const char *architecture;  /* x86_64, i386, aarch64, arm, riscv64, riscv32, s390x, ppc64le... */
     const char *system;        /* "linux", "bare-metal" or "other" */
     bool big_endian;
+    bool has_x86_fma;      /* under the target's flags alone */
     struct words features; /* for boolean expressions: the above, soft-double, thumb1, x87 */
 };
 

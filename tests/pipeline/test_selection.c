@@ -38,6 +38,15 @@ static void a_run_in_which_nothing_can_run_is_no_pass(void **state)
     assert_int_equal(expect_count_code(results, "UNSUPPORTED"), 6);
 }
 
+static void the_fma_feature_follows_the_flags(void **state)
+{
+#ifndef __x86_64__
+    skip();
+#endif
+    json_t *results = run_suite(*state, "requires: fma", "--cflags -march=x86-64", 2);
+    expect_verdict(*state, results, "a/strict", "UNSUPPORTED", "requires");
+}
+
 static void an_expected_failure_that_passes_fails_the_run(void **state)
 {
     json_t *results = run_suite(*state, "xfail: 'gcc-{{[0-9]+}} && ofast'", "", 0);
@@ -60,6 +69,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOX_TEST(strict_is_the_baseline_even_where_it_gets_no_verdict),
         SANDBOX_TEST(a_run_in_which_nothing_can_run_is_no_pass),
+        SANDBOX_TEST(the_fma_feature_follows_the_flags),
         SANDBOX_TEST(an_expected_failure_that_passes_fails_the_run),
         SANDBOX_TEST(max_failures_skips_the_rest),
     };
