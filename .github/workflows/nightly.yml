@@ -1,4 +1,4 @@
-# An example to copy. Its commands were run on Debian 12, but it was never run on GitHub.
+# An example to copy. It was never run on GitHub.
 # Uncomment the schedule, and put the compiler under test in place of gcc and clang.
 name: nightly
 
