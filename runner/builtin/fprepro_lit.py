@@ -1,22 +1,30 @@
 """Lets lit run a fprepro suite. lit's test formats can only be written in Python."""
 
+from __future__ import annotations
+
 import os
 import shlex
 import subprocess
+from typing import Iterable, Optional, Tuple
 
 import lit.formats
 import lit.Test
 import lit.util
+from lit.LitConfig import LitConfig
+from lit.TestingConfig import TestingConfig
+
+# An option's name, and its value if it takes one.
+Option = Tuple[str, Optional[str]]
 
 
 class Format(lit.formats.ShTest):
     """Hands the suite's tests to fprepro, and any other file to lit's reader of RUN lines."""
 
-    def __init__(self, command, folder, tests):
+    def __init__(self, command: list[str], folder: str | None, tests: dict[str, str]) -> None:
         super().__init__(execute_external=False)
         self.command, self.folder, self.tests = command, folder, tests
 
-    def execute(self, test, lit_config):
+    def execute(self, test: lit.Test.Test, lit_config: LitConfig) -> lit.Test.Result:
         name = self.tests.get("/".join(test.path_in_suite))
         if name is None:
             return super().execute(test, lit_config)
@@ -35,7 +43,7 @@ class Format(lit.formats.ShTest):
         return lit.Test.Result(code, "$ %s\n%s%s" % (shown, out, errors))
 
 
-def code_of(out, status):
+def code_of(out: str, status: int) -> lit.Test.ResultCode:
     heading, _, name = out.rstrip().rpartition("\n")[2].partition(" ")
     code = getattr(lit.Test, name, None) if heading == "Overall:" else None
     if code is None or status not in (0, 1, 77):
@@ -44,15 +52,17 @@ def code_of(out, status):
     return lit.Test.FAIL if status == 1 and not code.isFailure else code
 
 
-def shell_line(words):
+def shell_line(words: Iterable[str]) -> str:
     return " ".join(map(shlex.quote, words))
 
 
-def spell(options):
+def spell(options: Iterable[Option]) -> list[str]:
     return ["--" + name if value is None else "--%s=%s" % (name, value) for name, value in options]
 
 
-def apply_parameters(lit_config, options, parameters):
+def apply_parameters(
+    lit_config: LitConfig, options: list[Option], parameters: dict[str, str | None]
+) -> list[Option]:
     """Each --param replaces the option of its name. `parameters` has their kinds of value."""
     for key, value in lit_config.params.items():
         name = key.lower().replace("_", "-")
@@ -70,7 +80,9 @@ def apply_parameters(lit_config, options, parameters):
     return options
 
 
-def check_tests(lit_config, command, folder, tests):
+def check_tests(
+    lit_config: LitConfig, command: list[str], folder: str | None, tests: dict[str, str]
+) -> None:
     """A test that the suite has gained must not go unnoticed."""
     listing = subprocess.run(command, cwd=folder, capture_output=True)
     if listing.returncode:
@@ -81,11 +93,21 @@ def check_tests(lit_config, command, folder, tests):
         lit_config.error("the suite has new tests, %r; run lit-config again" % sorted(new))
 
 
-def configure(config, lit_config, name, program, suite, folder, options, parameters, tests):
+def configure(
+    config: TestingConfig,
+    lit_config: LitConfig,
+    name: str,
+    program: str,
+    suite: str,
+    folder: str | None,
+    options: list[Option],
+    parameters: dict[str, str | None],
+    tests: dict[str, str],
+) -> None:
     """`folder` is where lit-config ran, and so where the paths in its options start."""
     if not os.access(program, os.X_OK):
         lit_config.fatal("%s is gone; run `fprepro lit-config` again" % program)
-    folder = folder if os.path.isdir(folder) else None
+    folder = folder if folder and os.path.isdir(folder) else None
     options = apply_parameters(lit_config, options, parameters)
     listing = [program, "list", "--tests-only", suite] + spell(options)
     check_tests(lit_config, listing, folder, tests)
