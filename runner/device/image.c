@@ -117,12 +117,11 @@ static bool names_specs(struct words flags)
 }
 
 /* The symbols are those that picolibc's script reads. A board's own script may use them too. */
-static void add_board_flags(struct link *link)
+void image_add_board_flags(struct arena *arena, const struct board *board,
+                           const struct compiler *linker, struct words *flags)
 {
-    struct arena *arena = link->arena;
-    const struct board *board = link->board;
     uint64_t ram_origin = board->ram_origin ? board->ram_origin : USUAL_RAM_ORIGIN;
-    words_add(arena, &link->flags,
+    words_add(arena, flags,
               text_format(arena,
                           "-Wl,--defsym=__flash=%#" PRIx64 ",--defsym=__flash_size=%#" PRIx64
                           ",--defsym=__ram=%#" PRIx64 ",--defsym=__ram_size=%#" PRIx64
@@ -130,19 +129,19 @@ static void add_board_flags(struct link *link)
                           board->flash_origin, board->flash, ram_origin, board->ram,
                           stack_size(board)));
     if (board->startup.count)
-        words_add(arena, &link->flags, "-nostartfiles");
+        words_add(arena, flags, "-nostartfiles");
 
-    struct words own = words_copy(arena, link->linker->cflags);
-    words_extend(arena, &own, link->linker->ldflags);
+    struct words own = words_copy(arena, linker->cflags);
+    words_extend(arena, &own, linker->ldflags);
     if (board->linker_script) {
         words_extend(
-            arena, &link->flags,
+            arena, flags,
             WORDS("-L", path_folder(arena, board->linker_script), "-T", board->linker_script));
     } else if (!words_find_prefix(own, "-T")) {
         if (!names_specs(own))
-            words_add(arena, &link->flags, "--specs=picolibc.specs");
+            words_add(arena, flags, "--specs=picolibc.specs");
         /* The specs would name it too, but before the symbols are defined. */
-        words_add(arena, &link->flags, "-Tpicolibc.ld");
+        words_add(arena, flags, "-Tpicolibc.ld");
     }
 }
 
@@ -223,7 +222,7 @@ bool image_link(struct site *site, struct arena *arena, enum image_kind kind,
         return false;
     words_extend(arena, &link.objects, objects);
     if (link.board)
-        add_board_flags(&link);
+        image_add_board_flags(arena, link.board, link.linker, &link.flags);
     return link.board && kind == IMAGE_KERNELS ? link_for_board(&link, image)
                                                : link_objects(&link, (struct words){0}, image);
 }

@@ -29,6 +29,10 @@ bool image_link(struct site *site, struct arena *arena, enum image_kind kind,
                 const struct compiler *linker, struct words sources, struct words objects,
                 struct words flags, struct image *image);
 
+/* Adds the link flags that lay an executable out in a board's memory. */
+void image_add_board_flags(struct arena *arena, const struct board *board,
+                           const struct compiler *linker, struct words *flags);
+
 /* Of an ELF object or executable; zero for any other file. */
 struct footprint image_footprint(const char *path, const struct board *board);
 
