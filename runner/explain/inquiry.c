@@ -91,7 +91,7 @@ struct outcome inquiry_judge(const struct inquiry *inquiry, const struct observa
     };
 }
 
-static double patience(const struct inquiry *inquiry)
+double inquiry_patience(const struct inquiry *inquiry)
 {
     double limit = inquiry->bench->prepared->experiment.timeout, longest = 0;
     const struct trial *both[] = {inquiry->strict, inquiry->trial};
@@ -108,7 +108,7 @@ struct trial *inquiry_observe(struct inquiry *inquiry, const struct test *test,
     struct experiment experiment = {
         .test = test,
         .arena = arena,
-        .timeout = patience(inquiry),
+        .timeout = inquiry_patience(inquiry),
         .repeat = repeat,
         .expects_differences = true,
     };
@@ -190,7 +190,8 @@ struct setting setting_with(struct arena *arena, struct setting setting,
 {
     setting = setting_copy(arena, setting);
     ARRAY_EACH (unit, setting.recipe.units)
-        *unit = unit_with(arena, *unit, flags[unit->compiler->language]);
+        if (!unit->shared_module)
+            *unit = unit_with(arena, *unit, flags[unit->compiler->language]);
     return setting;
 }
 

@@ -72,6 +72,9 @@ bool inquiry_find_symptom(const struct station *station, const struct trial *str
                           const struct trial *trial, enum symptom *symptom);
 bool inquiry_is_about_trap(const struct inquiry *inquiry);
 
+/* Seconds to wait for one run. */
+double inquiry_patience(const struct inquiry *inquiry);
+
 /* Builds and runs it, unless the same code has run before. */
 struct outcome inquiry_try(struct inquiry *inquiry, struct setting setting);
 

@@ -298,6 +298,16 @@ static void expand_language(struct expansion *expansion)
             words_add(inquiry->arena, &expansion->parts->neutral[language], *flag);
 }
 
+/* Where the compiler is told of the mode too, the two are one part: icx sets it by that flag. */
+static void add_flushing(struct expansion *expansion)
+{
+    const char *told = "-fdenormal-fp-math=preserve-sign";
+    struct part *part = add_part(expansion, told, NULL);
+    part->name = "flush-to-zero";
+    part->allows = "have the processor treat subnormal numbers as zero";
+    part->flushes = true;
+}
+
 struct parts parts_expand(struct inquiry *inquiry)
 {
     struct parts parts = {0};
@@ -306,13 +316,13 @@ struct parts parts_expand(struct inquiry *inquiry)
     ARRAY_EACH (unit, inquiry->trial->recipe.units) {
         expansion.unit = unit;
         expansion.language = unit->compiler->language;
-        if (!(done & 1u << expansion.language))
-            expand_language(&expansion);
+        if (unit->shared_module || done & 1u << expansion.language)
+            continue;
+        expand_language(&expansion);
         done |= 1u << expansion.language;
     }
     if ((inquiry->trial->mode | inquiry->trial->observation.inherited_mode) & MODE_FLUSHES)
-        add_part(&expansion, "flush-to-zero", "have the processor treat subnormal numbers as zero")
-            ->flushes = true;
+        add_flushing(&expansion);
 
     struct parts sorted = parts;
     memset(&sorted.all, 0, sizeof sorted.all);
@@ -355,7 +365,7 @@ struct setting parts_setting(struct inquiry *inquiry, const struct parts *parts,
 
     /* gcc warns of a part without its companions, and the user may have -Werror. */
     ARRAY_EACH (unit, setting.recipe.units)
-        if (1u << unit_driver(unit) & (GCC | LLVM))
+        if (1u << unit_driver(unit) & (GCC | LLVM) && !unit->shared_module)
             *unit = unit_with(arena, *unit, WORDS("-w"));
 
     for (size_t i = 0; i < parts->all.count; i++) {

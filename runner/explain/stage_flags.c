@@ -186,7 +186,8 @@ static struct words shown_context(struct flag_search *search)
     struct words shown = {0};
     ARRAY_EACH (unit, search->inquiry->bad.recipe.units)
         ARRAY_EACH (flag, unit->flags)
-            if (parts_match("-O* -m*", *flag) && !words_contain(unit->compiler->cflags, *flag) &&
+            if (parts_match("-O* -m*", *flag) && !unit->shared_module &&
+                !words_contain(unit->compiler->cflags, *flag) &&
                 !words_contain(search->inquiry->explanation.flags, *flag))
                 words_add_new(search->inquiry->arena, &shown, *flag);
     return shown;

@@ -70,9 +70,10 @@ static struct listing make_half(struct function_search *search, struct setting s
                          WORDS("-fno-inline", "-fno-ipa-cp", "-fno-ipa-sra", "-fno-ipa-vrp"));
     } else if (!inlines && unit_driver(&unit) == DRIVER_CLANG) {
         const char *ir = weakened_ir(inquiry, &unit);
-        if (!ir)
-            return (struct listing){0};
-        unit = emit_unit(inquiry, &unit, ".ll", ir);
+        if (ir)
+            unit = emit_unit(inquiry, &unit, ".ll", ir);
+        else /* icx shows no IR */
+            words_add(inquiry->arena, &flags, "-fno-inline");
     } else if (!inlines) {
         words_extend(inquiry->arena, &flags, WORDS("-mllvm", "-inline-threshold=-100000"));
     }

@@ -5,15 +5,21 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "build/depfile.h"
+#include "device/image.h"
 #include "explain/as_program.h"
 #include "explain/emit.h"
 #include "explain/source.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define SCRIPT "reproduce.sh"
+
+enum {
+    START_SECONDS = 20 /* for a connection, an emulator, and printing every value */
+};
 
 struct reproducer {
     struct inquiry *inquiry;
@@ -150,32 +156,56 @@ static void append_build(struct reproducer *reproducer, const char *name, struct
     text_append(script, " -lm -o program\n}\n");
 }
 
+/* The command that runs ../program. */
+static const char *start_command(struct reproducer *reproducer)
+{
+    struct arena *arena = reproducer->arena;
+    const struct test *test = reproducer->test;
+    const struct device *device = &reproducer->inquiry->station->site.device;
+    struct words variables = words_copy(arena, test->environment);
+    if (test->openmp_threads)
+        words_add(arena, &variables,
+                  text_format(arena, "OMP_NUM_THREADS=%d", test->openmp_threads));
+
+    struct words command = words_copy(arena, WORDS("env"));
+    words_extend(arena, &command, device_environment(arena, variables));
+    words_extend(arena, &command,
+                 device->operations->is_remote ? WORDS("../program")
+                                               : device_command(device, arena, "../program"));
+    words_extend(arena, &command, test->args);
+    return text_format(arena, "%s <%s >../stdout 2>../stderr; echo $? >../status",
+                       words_command(arena, command),
+                       program_input_path(arena, test) ? "../stdin.in" : "/dev/null");
+}
+
 static void append_run(struct reproducer *reproducer)
 {
     struct arena *arena = reproducer->arena;
     const struct test *test = reproducer->test;
     const struct device *device = &reproducer->inquiry->station->site.device;
     struct text *script = &reproducer->script;
-    struct words variables = words_copy(arena, test->environment);
-    if (test->openmp_threads)
-        words_add(arena, &variables,
-                  text_format(arena, "OMP_NUM_THREADS=%d", test->openmp_threads));
-
-    bool is_here = !device->operations->is_remote;
-    struct words command = words_copy(arena, WORDS("env"));
-    words_extend(arena, &command, device_environment(arena, variables));
-    words_extend(arena, &command,
-                 is_here ? device_command(device, arena, "../program") : WORDS("../program"));
-    words_extend(arena, &command, test->args);
     text_append(script, "\n# Leaves its outputs, and how it ended, in ../result.\n"
                         "run() {\n"
                         "    mkdir run && cd run || return\n");
     if (test->data.count)
         text_append(script, "    cp -R \"$home\"/data.in/. .\n");
-    text_append(script, "    timeout %.0f %s <%s >../stdout 2>../stderr\n    status=$?\n",
-                reproducer->inquiry->bench->prepared->experiment.timeout + 1,
-                words_command(arena, command),
-                program_input_path(arena, test) ? "\"$home\"/stdin.in" : "/dev/null");
+    if (program_input_path(arena, test))
+        text_append(script, "    cp \"$home\"/stdin.in ..\n");
+
+    double patience = ceil(inquiry_patience(reproducer->inquiry)) + START_SECONDS;
+    if (device->target->device.kind == DEVICE_SSH) {
+        const char *remote =
+            text_format(arena,
+                        "d=$(mktemp -d) && cd \"$d\" && tar xf - && cd run || exit; %s; cd .. && "
+                        "tar cf - run stdout stderr status; cd / && rm -rf \"$d\"",
+                        start_command(reproducer));
+        text_append(script,
+                    "    tar cf - -C .. . | timeout %.0f %s %s %s | tar xmf - -C .. || return\n",
+                    patience, words_command(arena, device->command),
+                    words_quote(arena, device->target->device.address), words_quote(arena, remote));
+    } else {
+        text_append(script, "    timeout %.0f %s\n", patience, start_command(reproducer));
+    }
 
     text_append(script, "    { cat");
     ARRAY_EACH (output, test->outputs)
@@ -184,7 +214,7 @@ static void append_run(struct reproducer *reproducer)
                     words_quote(arena, *output));
     if (test->ignore)
         text_append(script, " | grep -aEv -e %s", words_quote(arena, test->ignore));
-    text_append(script, "; echo \"exit $status\"; } | sed 's/-nan/nan/g' >../result\n}\n");
+    text_append(script, "; echo \"exit $(cat ../status)\"; } | sed 's/-nan/nan/g' >../result\n}\n");
 }
 
 static void write_script(struct reproducer *reproducer)
@@ -261,6 +291,13 @@ static struct setting as_saved(struct inquiry *inquiry, struct setting setting)
     setting = as_program_setting(inquiry, setting);
     if (inquiry->symptom == SYMPTOM_RAISES)
         as_program_add(inquiry, &setting, "reproducer/exceptions.c");
+    const struct board *board = inquiry->station->section->target.board;
+    if (board) {
+        words_extend(inquiry->arena, &setting.recipe.link_flags,
+                     WORDS("--oslib=semihost", "--crt0=semihost"));
+        image_add_board_flags(inquiry->arena, board, setting.recipe.linker,
+                              &setting.recipe.link_flags);
+    }
     return setting;
 }
 
@@ -291,7 +328,10 @@ void stage_reproducer(struct inquiry *inquiry, const char *parent)
     const char *path = path_join(arena, reproducer.folder, SCRIPT);
     struct process process = {.command = WORDS("sh", path), .folder = reproducer.folder};
     struct process_result result;
-    bool is_elsewhere = site->device.operations->is_remote || site->toolchain.target->board;
+    const struct target *target = site->toolchain.target;
+    bool is_elsewhere =
+        target->device.kind == DEVICE_SERIAL ||
+        (target->board && (target->board->send_byte || target->board->startup.count));
     if (!is_elsewhere && process_run(arena, site->workspace->scheduler, &process, &result)) {
         inquiry->explanation.reproducer = reproducer.folder;
         inquiry_remark(inquiry, "Report",
@@ -299,11 +339,11 @@ void stage_reproducer(struct inquiry *inquiry, const char *parent)
                        "report, or for C-Vise:\n  %s",
                        path);
     } else {
-        inquiry_remark(inquiry, "Report",
-                       "The sources and a script are saved, but the script %s:\n  %s",
-                       is_elsewhere ? "was not run, and needs your way to link for the device and "
-                                      "to start a program there"
-                                    : "did not reproduce it",
-                       path);
+        inquiry_remark(
+            inquiry, "Report", "The sources and a script are saved, but the script %s:\n  %s",
+            is_elsewhere
+                ? "was not run: it needs your way to link, start and hear a program on this board"
+                : "did not reproduce it",
+            path);
     }
 }

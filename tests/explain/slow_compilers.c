@@ -2,6 +2,7 @@
 #include "explain/explaining.h"
 #include "explain/samples.h"
 #include "support/haystack.h"
+#include "support/sshd.h"
 
 /* FPREPRO_TEST_COMPILERS replaces the list: "/opt/bin/icx /opt/bin/gcc-16". */
 static struct words installed_compilers(struct sandbox *sandbox)
@@ -163,6 +164,57 @@ static void explains_a_kernel_on_a_microcontroller(void **state)
     expect_finding(sandbox, found, "lines", "6");
 }
 
+static void reproduces_on_a_microcontroller(void **state)
+{
+    struct sandbox *sandbox = *state;
+    expect_program_or_skip(sandbox, "arm-none-eabi-gcc");
+    expect_program_or_skip(sandbox, "qemu-system-arm");
+    sandbox_write(sandbox, "k.c",
+                  "#include <fpkernel.h>\n"
+                  "__attribute__((noipa)) float flip(float *f, unsigned *u)\n"
+                  "{ *f = 1.5f; *u ^= 0x80000000u; return *f; }\n"
+                  "void fpk_kernel(struct fpk *k)\n"
+                  "{ float x; *fpk_output_f32(k, \"y\", 1) = flip(&x, (unsigned *)&x); }\n");
+    json_t *found = explain(sandbox, "k.c --target cortex-m4-qemu", "-O2");
+    expect_finding(sandbox, found, "function", "flip");
+    expect_run(sandbox, 0, "'%s/reproduce.sh'", field(sandbox, found, "reproducer"));
+}
+
+static void reproduces_over_ssh_with_input_and_data(void **state)
+{
+    struct sandbox *sandbox = *state;
+    struct sshd sshd;
+    if (!sshd_start(&sshd))
+        skip();
+    sandbox_write(sandbox, "in put", "2147483647\n");
+    sandbox_write(sandbox, "scale.dat", "1.5\n");
+    sandbox_write(
+        sandbox, "p.c",
+        "#include <stdio.h>\n"
+        "int main(void) { int n; double s;\n"
+        "  if (scanf(\"%d\", &n) != 1 || fscanf(fopen(\"scale.dat\", \"r\"), \"%lf\", &s) != 1) "
+        "return 3;\n"
+        "  int m = n + 1; fprintf(fopen(\"out\", \"w\"), \"%g\\n\", m > n ? s : -s); }\n");
+    sandbox_write(sandbox, "fprepro.yaml",
+                  "suite: s\ntests: [{name: p, program: p.c, reference: none, stdin: in put, data: "
+                  "scale.dat, outputs: out}]\n");
+    sandbox_run(sandbox, "fprepro explain --cc gcc --flags -O2 -o why.json %s", sshd.options);
+    sshd_stop(&sshd);
+    expect_status(sandbox, 0);
+    expect_output(sandbox, "This script reproduces it");
+}
+
+static void names_a_fortran_kernel(void **state)
+{
+    struct sandbox *sandbox = *state;
+    need_fma(sandbox);
+    expect_program_or_skip(sandbox, "gfortran");
+    json_t *found = explain(sandbox, "\"$SOURCE_DIR\"/kernels/fortran/burgers.f90", "-O2");
+    expect_finding(sandbox, found, "flags", "-ffp-contract=fast");
+    assert_string_not_equal(field(sandbox, found, "function"), "null");
+    expect_finding(sandbox, found, "pass", "widening_mul");
+}
+
 static void knows_the_x87(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -209,6 +261,9 @@ int main(int count, char **arguments)
         SANDBOX_TEST(names_a_fortran_module_procedure),
         SANDBOX_TEST(explains_an_exception_under_traps),
         SANDBOX_TEST(sees_a_bad_read_and_an_uninitialised_one),
+        SANDBOX_TEST(reproduces_on_a_microcontroller),
+        SANDBOX_TEST(reproduces_over_ssh_with_input_and_data),
+        SANDBOX_TEST(names_a_fortran_kernel),
         SANDBOX_TEST(knows_the_x87),
         SANDBOX_TEST(measures_what_a_cure_costs),
         SANDBOX_TEST(explains_a_kernel_on_a_microcontroller),
