@@ -143,9 +143,9 @@ static void describe_trials(struct program *program)
         for (size_t output = 0; output < judge->output_count; output++)
             copy_bounds(trial, judge->outputs[output], described->outputs[output].bound);
         copy_bounds(trial, "stdout", described->stored_bound);
-        ARRAY_EACH (unit, trial->recipe.units)
-            judge->fortran = judge->fortran || language_of(unit->source) == LANGUAGE_FORTRAN;
     }
+    ARRAY_EACH (source, program->experiment->test->sources)
+        judge->fortran = judge->fortran || language_of(*source) == LANGUAGE_FORTRAN;
 }
 
 static bool describe(struct program *program)
