@@ -87,8 +87,17 @@ struct unit emit_unit(struct inquiry *inquiry, const struct unit *like, const ch
                       const char *text)
 {
     struct arena *arena = inquiry->arena;
-    struct unit unit = unit_with(arena, *like, WORDS("-w"));
-    if (unit_driver(like) == DRIVER_CLANG)
+    struct unit unit = *like;
+    /* flang has no assembler. */
+    if (text_equal(extension, ".s") && like->compiler->language == LANGUAGE_FORTRAN) {
+        unit.compiler = &inquiry->station->site.toolchain.compilers[LANGUAGE_C];
+        unit.flags = words_copy(arena, unit.compiler->cflags);
+        ARRAY_EACH (flag, like->flags)
+            if (text_starts_with(*flag, "-march=") || text_equal(*flag, "-m32"))
+                words_add(arena, &unit.flags, *flag);
+    }
+    unit = unit_with(arena, unit, WORDS("-w"));
+    if (unit_driver(&unit) == DRIVER_CLANG)
         words_add(arena, &unit.flags, "-Qunused-arguments");
     /* Assembly has its line table already, and a second one is an error. */
     if (text_equal(extension, ".s"))

@@ -105,11 +105,11 @@ static double fastest(const struct trial *trial, double so_far)
 /* In turns, and by the fastest run of each, since noise only ever adds. 0 where not measurable. */
 static double measure_slowdown(struct inquiry *inquiry, struct setting cured)
 {
-    double once = fastest(inquiry->trial, INFINITY), best[2] = {INFINITY, INFINITY};
+    double once = fastest(inquiry->strict, INFINITY), best[2] = {INFINITY, INFINITY};
     double shortest = inquiry->test->kind == TEST_KERNEL ? SHORTEST_KERNEL : SHORTEST_PROGRAM;
     const struct words *wrapper = &inquiry->station->section->target.device.command;
     bool is_emulated = wrapper->count && strstr(wrapper->items[0], "qemu");
-    if (!isfinite(once) || once < shortest || is_emulated)
+    if (!isfinite(once) || once < shortest || is_emulated || inquiry->symptom == SYMPTOM_ENDS_BADLY)
         return 0;
     struct setting both[] = {setting_of(inquiry->trial), cured};
     bool is_long = once > LONGEST_REPEATED;
@@ -118,7 +118,10 @@ static double measure_slowdown(struct inquiry *inquiry, struct setting cured)
             best[i] = fastest(
                 inquiry_observe(inquiry, inquiry->test, &both[i], 1, is_long ? 1 : TIMING_REPEATS),
                 best[i]);
-    return isfinite(best[0]) && isfinite(best[1]) && best[0] >= shortest ? best[1] / best[0] : 0;
+    return isfinite(best[0]) && isfinite(best[1]) && best[0] > 0 &&
+                   fmax(best[0], best[1]) >= shortest
+               ? best[1] / best[0]
+               : 0;
 }
 
 static const char *gain_of(const struct cure_search *search)

@@ -13,7 +13,8 @@
 #include <string.h>
 
 enum {
-    MOST_NAMES = 8
+    MOST_NAMES = 8,
+    FIRST_GCC_WITH_MODREF = 11
 };
 
 /* A difference may need inlining, and gcc's numbered statics may or may not pair up. */
@@ -55,6 +56,8 @@ static const char *weakened_ir(struct inquiry *inquiry, const struct unit *unit)
     return text.bytes;
 }
 
+/* No function may rely on what another does, or on which variables it reads: that can be swapped.
+ */
 static struct listing make_half(struct function_search *search, struct setting setting)
 {
     struct inquiry *inquiry = search->inquiry;
@@ -64,7 +67,11 @@ static struct listing make_half(struct function_search *search, struct setting s
     if (unit_driver(&unit) == DRIVER_GCC) {
         words_extend(inquiry->arena, &flags,
                      WORDS("-fno-ipa-ra", "-fno-ipa-icf", "-fno-ipa-stack-alignment",
-                           "-fno-section-anchors", "-fno-reorder-blocks-and-partition"));
+                           "-fno-section-anchors", "-fno-reorder-blocks-and-partition",
+                           "-fno-ipa-reference", "-fno-ipa-reference-addressable",
+                           "-fno-ipa-pure-const"));
+        if (unit.compiler->major >= FIRST_GCC_WITH_MODREF)
+            words_add(inquiry->arena, &flags, "-fno-ipa-modref");
         if (!inlines)
             words_extend(inquiry->arena, &flags,
                          WORDS("-fno-inline", "-fno-ipa-cp", "-fno-ipa-sra", "-fno-ipa-vrp"));
@@ -73,7 +80,8 @@ static struct listing make_half(struct function_search *search, struct setting s
         if (ir)
             unit = emit_unit(inquiry, &unit, ".ll", ir);
         else /* icx shows no IR */
-            words_add(inquiry->arena, &flags, "-fno-inline");
+            words_extend(inquiry->arena, &flags,
+                         WORDS("-fno-inline", "-fkeep-persistent-storage-variables"));
     } else if (!inlines) {
         words_extend(inquiry->arena, &flags, WORDS("-mllvm", "-inline-threshold=-100000"));
     }

@@ -106,7 +106,7 @@ static void explains_an_exception_under_traps(void **state)
     expect_finding(sandbox, found, "cure.flags", "-ffp-exception-behavior=maytrap");
 }
 
-static void sees_a_bad_read_and_an_uninitialised_one(void **state)
+static void sees_type_punning_and_a_read_of_freed_memory(void **state)
 {
     struct sandbox *sandbox = *state;
     expect_program_or_skip(sandbox, "gcc-12");
@@ -209,7 +209,7 @@ static void names_a_fortran_kernel(void **state)
     struct sandbox *sandbox = *state;
     need_fma(sandbox);
     expect_program_or_skip(sandbox, "gfortran");
-    json_t *found = explain(sandbox, "\"$SOURCE_DIR\"/kernels/fortran/burgers.f90", "-O2");
+    json_t *found = explain(sandbox, "\"$SOURCE_DIR\"/kernels/fortran/romberg.f90", "-O2");
     expect_finding(sandbox, found, "flags", "-ffp-contract=fast");
     assert_string_not_equal(field(sandbox, found, "function"), "null");
     expect_finding(sandbox, found, "pass", "widening_mul");
@@ -260,7 +260,7 @@ int main(int count, char **arguments)
         SANDBOX_TEST(names_a_cxx_method),
         SANDBOX_TEST(names_a_fortran_module_procedure),
         SANDBOX_TEST(explains_an_exception_under_traps),
-        SANDBOX_TEST(sees_a_bad_read_and_an_uninitialised_one),
+        SANDBOX_TEST(sees_type_punning_and_a_read_of_freed_memory),
         SANDBOX_TEST(reproduces_on_a_microcontroller),
         SANDBOX_TEST(reproduces_over_ssh_with_input_and_data),
         SANDBOX_TEST(names_a_fortran_kernel),
