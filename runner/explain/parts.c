@@ -192,6 +192,7 @@ static void add_known_parts(struct expansion *expansion, struct words flags)
     struct words passed = driver_dry_run(&expansion->inquiry->station->site.builder, unit->compiler,
                                          DRIVER_COMPILES, unit->flags)
                               ->commands;
+    struct words left_off = {0};
     for (const struct rule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         /* A dry run leaves macros out, and clang passes on no -fno-math-errno. */
         bool is_spelled = words_contain(flags, rule->flag) &&
@@ -207,7 +208,13 @@ static void add_known_parts(struct expansion *expansion, struct words flags)
             part->remedy[expansion->language] = rule->negation;
             if (spells_off)
                 part->off[expansion->language] = words_copy(arena, WORDS(rule->negation));
+        } else if (spells_off) {
+            words_add(arena, &left_off, rule->negation);
         }
+        /* -Ofast -fsigned-zeros has this part without all that it implies. */
+        if (on && text_equal(rule->flag, "-funsafe-math-optimizations"))
+            words_extend(arena, &add_part(expansion, rule->flag, NULL)->on[expansion->language],
+                         left_off);
     }
 }
 

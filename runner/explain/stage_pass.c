@@ -105,19 +105,31 @@ static void list_llvm_passes(struct pass_search *search, const struct unit *unit
     }
 }
 
-/* Whether the two builds differ already in what the front end hands to the optimiser. */
-static bool front_ends_differ(struct pass_search *search)
+static bool dumps_differ(struct pass_search *search, const char *dump)
 {
     struct inquiry *inquiry = search->inquiry;
-    const struct unit *good = &inquiry->good.recipe.units.items[search->unit];
-    const struct unit *bad = &inquiry->bad.recipe.units.items[search->unit];
-    if (inquiry->good_is_strict)
-        return try_with(search, WORDS("-O0")).shows;
-    if (unit_driver(bad) != DRIVER_GCC)
-        return true;
-    struct words dump = WORDS("-fdump-tree-gimple=stderr");
-    const char *texts[] = {emit_messages(inquiry, good, dump), emit_messages(inquiry, bad, dump)};
-    return texts[0] && texts[1] && !text_equal(texts[0], texts[1]);
+    const char *good =
+        emit_messages(inquiry, &inquiry->good.recipe.units.items[search->unit], WORDS(dump));
+    const char *bad =
+        emit_messages(inquiry, &inquiry->bad.recipe.units.items[search->unit], WORDS(dump));
+    return good && bad && !text_equal(good, bad);
+}
+
+/* For a symptom that is there with every optional pass off. */
+static void blame_fixed_stage(struct pass_search *search, bool is_gcc)
+{
+    struct inquiry *inquiry = search->inquiry;
+    struct explanation *explanation = &inquiry->explanation;
+    if (inquiry->good_is_strict ? try_with(search, WORDS("-O0")).shows
+        : is_gcc                ? dumps_differ(search, "-fdump-tree-gimple=stderr")
+                                : search->names.count > 0) {
+        explanation->pass = "front end";
+        inquiry_remark(inquiry, "Pass", "The front end: it is there before any optimisation.");
+    } else if (is_gcc && words_contain(explanation->flags, "-fcx-limited-range") &&
+               dumps_differ(search, "-fdump-tree-cplxlower1=stderr")) {
+        explanation->pass = "cplxlower1";
+        inquiry_remark(inquiry, "Pass", "cplxlower1, which spells out complex arithmetic.");
+    }
 }
 
 static void record(struct pass_search *search, size_t index)
@@ -141,6 +153,11 @@ static void record(struct pass_search *search, size_t index)
         words_add(inquiry->arena, remedies, known->remedy);
     if (search->switches.count && !text_equal(name, "vect"))
         words_add(inquiry->arena, remedies, search->switches.items[index]);
+    /* A later pass may repeat what this one did, to what a vectoriser left. */
+    words_extend(inquiry->arena, remedies,
+                 search->switches.count
+                     ? WORDS("-fno-tree-slp-vectorize", "-fno-tree-loop-vectorize")
+                     : WORDS("-fno-slp-vectorize", "-fno-vectorize"));
 }
 
 void stage_pass(struct inquiry *inquiry)
@@ -159,10 +176,9 @@ void stage_pass(struct inquiry *inquiry)
 
     size_t count = search.names.count;
     size_t enough = delta_shortest_prefix(inquiry->arena, count, shows, &search);
-    if (enough == 0 && front_ends_differ(&search)) {
-        inquiry->explanation.pass = "front end";
-        inquiry_remark(inquiry, "Pass", "The front end: it is there with every optimisation off.");
-    } else if (enough > 0 && try_with(&search, flags_for(&search, enough)).shows &&
+    if (enough == 0) {
+        blame_fixed_stage(&search, unit_driver(unit) == DRIVER_GCC);
+    } else if (try_with(&search, flags_for(&search, enough)).shows &&
                try_with(&search, flags_for(&search, enough - 1)).is_clean) {
         record(&search, enough - 1);
     }

@@ -38,6 +38,19 @@ static void blames_what_breaks_the_tolerance_not_what_moves_a_bit(void **state)
     expect_finding(sandbox, found, "cure.gives_strict_result", "true");
 }
 
+static void keeps_a_part_that_the_flags_turn_off_again(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "root.c",
+                  "#include <math.h>\n#include <stdio.h>\n"
+                  "volatile double a = 2, b = 3, big = 1e17;\n"
+                  "int main(void) { double x = a, y = b, z = big;\n"
+                  "  printf(\"%.17g %g\\n\", sqrt(x) * sqrt(y), (x + z) - z); }\n");
+    json_t *found = explain(sandbox, "root.c --cc gcc", "-Ofast -fno-associative-math");
+    expect_finding(sandbox, found, "flags", "*-funsafe-math-optimizations");
+    expect_finding(sandbox, found, "gives_variant_result", "true");
+}
+
 static void saves_a_kernel_with_its_header_for_a_bug_report(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -129,6 +142,7 @@ int main(void)
         SANDBOX_TEST(finds_the_line_that_matters_in_an_inlined_function),
         SANDBOX_TEST(finds_a_static_function_among_many_files),
         SANDBOX_TEST(blames_what_breaks_the_tolerance_not_what_moves_a_bit),
+        SANDBOX_TEST(keeps_a_part_that_the_flags_turn_off_again),
         SANDBOX_TEST(saves_a_kernel_with_its_header_for_a_bug_report),
         SANDBOX_TEST(tells_undefined_behaviour_from_a_compiler_bug),
         SANDBOX_TEST(lets_a_loop_hint_permit_the_change),
