@@ -54,12 +54,17 @@ static bool add_includes(struct step *step)
     return true;
 }
 
+static bool is_module_file(const char *name)
+{
+    return text_ends_with(name, ".mod") || text_ends_with(name, ".smod");
+}
+
 static bool finds_module_files(struct step *step)
 {
     ARRAY_EACH (folder, step->searched) {
         struct words names = file_list(&step->scratch, *folder);
         ARRAY_EACH (name, names)
-            if (text_ends_with(*name, ".mod") || text_ends_with(*name, ".smod"))
+            if (is_module_file(*name))
                 return true;
     }
     return false;
@@ -85,6 +90,31 @@ static void compile_in_module_order(struct step *step, const struct unit *const 
                 text_append(&logs, "%s", step->log);
         }
         step->log = logs.bytes;
+    }
+}
+
+static struct digest digest_own_modules(struct step *step)
+{
+    struct hash hash = hash_begin();
+    struct words names = file_list(&step->scratch, step->folder);
+    ARRAY_EACH (name, names)
+        if (is_module_file(*name))
+            hash_add_field(&hash, *name,
+                           hash_file(path_join(&step->scratch, step->folder, *name)).hex);
+    return hash_end(&hash);
+}
+
+/* A module file left by the user's own build lets a source compile too early, against old
+ * constants. This folder's are found first, so all is compiled again until those stay the same. */
+static void compile_past_stale_modules(struct step *step, const struct unit *const *units,
+                                       size_t count)
+{
+    for (size_t round = 0; round < count; round++) {
+        struct digest before = digest_own_modules(step);
+        compile_in_module_order(step, units, count);
+        struct digest after = digest_own_modules(step);
+        if (digest_equal(&before, &after))
+            return;
     }
 }
 
@@ -124,7 +154,10 @@ static bool compile_own_units(struct step *step, const struct unit *const *units
     if (module &&
         !file_copy(module->path, path_join(&step->scratch, step->folder, module_name), &error))
         workspace_fail(step->builder->workspace, &error);
-    compile_in_module_order(step, units, count);
+    if (has_modules)
+        compile_past_stale_modules(step, units, count);
+    else
+        compile_in_module_order(step, units, count);
     for (size_t i = 0; i < count; i++)
         step_keep(step, unit_object_name(&step->scratch, units[i], i));
     step->product.inputs_unknown = has_modules || !add_includes(step);

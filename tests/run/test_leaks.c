@@ -126,6 +126,21 @@ static void fortran_shares_no_common_block_or_module(void **state)
     expect_own_mark(sandbox, results, "variable/O1");
 }
 
+static void a_module_file_from_another_build_is_not_used(void **state)
+{
+    struct sandbox *sandbox = *state;
+    expect_program_or_skip(sandbox, "gfortran");
+    plant_fortran(sandbox, "stale",
+                  "module marks\n  use inner\n  integer, parameter :: level = mark\nend module\n",
+                  "use marks", "");
+    sandbox_write(sandbox, "stale/c.F90",
+                  MARK "module inner\n  integer, parameter :: mark = MARK\nend module\n");
+    expect_run(sandbox, 0, "cd stale && gfortran -fsyntax-only c.F90 b.F90");
+    json_t *results = planted_run(
+        sandbox, 1, "stale/a.f90 --with stale/b.F90 --with stale/c.F90 --cc gcc --variant O1");
+    expect_own_mark(sandbox, results, "a/O1");
+}
+
 static void link_time_optimisation_erases_no_difference(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -175,6 +190,7 @@ int main(void)
         SANDBOX_TEST(clang_shares_no_template_inline_function_or_constructor),
         SANDBOX_TEST(a_constructor_runs_in_its_own_cell_and_mode),
         SANDBOX_TEST(fortran_shares_no_common_block_or_module),
+        SANDBOX_TEST(a_module_file_from_another_build_is_not_used),
         SANDBOX_TEST(link_time_optimisation_erases_no_difference),
         SANDBOX_TEST(every_openmp_thread_has_the_variants_mode),
     };
