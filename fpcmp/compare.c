@@ -184,16 +184,37 @@ static bool at_number(const struct comparison *comparison, const struct fpcmp_re
     return fpcmp_number_parse(&number, reader->cursor, comparison->dialect);
 }
 
-/* White space may differ before a number, and anywhere on request. */
+static bool follows_number(const struct fpcmp_reader *reader)
+{
+    const char *text = reader->cursor - 1;
+    while (*text == ' ' && reader->cursor - text < FPCMP_HISTORY - 1)
+        text--;
+    return fpcmp_is_digit(text[*text == '.' ? -1 : 0]);
+}
+
+/* For ready readers that differ here. Returns whether one of them had a space to pass over. */
+static bool skip_padding(struct comparison *comparison)
+{
+    struct fpcmp_reader *actual = &comparison->actual, *reference = &comparison->reference;
+    struct fpcmp_reader *padded = *actual->cursor == ' ' ? actual : reference;
+    if (!comparison->options->padded_numbers || *padded->cursor != ' ' || !follows_number(actual) ||
+        !follows_number(reference))
+        return false;
+    padded->cursor++;
+    return true;
+}
+
+/* White space may differ before a number, and after one or anywhere on request. */
 static bool compare_space(struct comparison *comparison)
 {
     struct fpcmp_reader *actual = &comparison->actual, *reference = &comparison->reference;
     while (both_ready(comparison)) {
         skip_carriage_return(actual);
         skip_carriage_return(reference);
-        if (*actual->cursor != *reference->cursor || !fpcmp_is_space(*actual->cursor))
+        if (*actual->cursor == *reference->cursor && fpcmp_is_space(*actual->cursor))
+            advance(comparison, 1);
+        else if (!skip_padding(comparison))
             break;
-        advance(comparison, 1);
     }
     if (!fpcmp_is_space(*actual->cursor) && !fpcmp_is_space(*reference->cursor))
         return true;

@@ -50,6 +50,7 @@ struct fpcmp_options {
     const char *bound[FPCMP_MEASURES];
     const char *ignore;     /* a POSIX extended regex, or NULL: matching lines are left out */
     bool ignore_whitespace; /* white space never matters, except that it ends a number */
+    bool padded_numbers;    /* spaces after a number, which vary with its width, do not matter */
     bool fortran;           /* 1.0-100 is 1.0E-100 */
     bool llvm_zero;         /* as in LLVM, the relative error against 0 is 1 and not infinite */
     bool summarize;         /* go on after a failing number, and fill in the statistics */

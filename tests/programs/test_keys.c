@@ -90,6 +90,18 @@ static void exact_means_the_same_text(void **state)
     expect_verdict(sandbox, results, "zero/other", "PASS", NULL);
 }
 
+static void padding_follows_a_numbers_width(void **state)
+{
+    struct sandbox *sandbox = *state;
+    write_program(sandbox, "table.c",
+                  "double x = 0;\n#ifdef OTHER\nx = 1e-17;\n#endif\nprintf(\"%-9g|\\n\", x);");
+    write_suite(sandbox,
+                "- {name: table, program: table.c, reference: none, tolerance: {abs: 1e-9}}\n");
+    json_t *results = run_suite(sandbox, 1, "--variant other,same");
+    expect_verdict(sandbox, results, "table/other", "PASS", NULL);
+    expect_verdict(sandbox, results, "table/same", "FAIL", "not-exact");
+}
+
 static void a_pid_or_a_clock_is_named(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -187,6 +199,7 @@ int main(void)
         SANDBOX_TEST(the_digest_follows_its_rules),
         SANDBOX_TEST(each_output_has_its_own_tolerance),
         SANDBOX_TEST(exact_means_the_same_text),
+        SANDBOX_TEST(padding_follows_a_numbers_width),
         SANDBOX_TEST(a_pid_or_a_clock_is_named),
         SANDBOX_TEST(a_clock_cannot_be_blessed),
         SANDBOX_TEST(a_reference_catches_a_change),

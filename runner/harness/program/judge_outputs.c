@@ -115,6 +115,7 @@ static void compare_output(const struct judge *judge, struct judge_trial *trial,
 
     struct fpcmp_options options =
         judge_options(judge, trial->exact ? NULL : trial->outputs[index].bound);
+    options.padded_numbers = !trial->exact;
     struct fpcmp_result result;
     enum fpcmp_status status = compare_copies(output, folders, &options, &result);
     const struct fpcmp_difference *worst = worst_of(&result, status);
