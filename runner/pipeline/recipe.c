@@ -30,7 +30,8 @@ enum language test_link_language(const struct test *test)
 struct words recipe_test_flags(const struct station *station, struct arena *arena,
                                const struct test *test, enum language language)
 {
-    struct words flags = flags_resolve_paths(arena, test->cflags, test->folder);
+    struct words flags =
+        flags_for_language(arena, flags_resolve_paths(arena, test->cflags, test->folder), language);
     if (test->openmp_threads)
         words_extend(arena, &flags, station->site.toolchain.compilers[language].family->openmp);
     if (test->reference_output && station->site.size != SIZE_LARGE)

@@ -49,6 +49,7 @@ static struct words spell_flags(struct station *station, const struct compiler *
     struct arena *arena = station->pipeline->arena;
     const char *folder = chosen->origin.file ? path_folder(arena, chosen->origin.file) : ".";
     struct words flags = flags_resolve_paths(arena, chosen->flags, folder);
+    flags = flags_for_language(arena, flags, compiler->language);
     flags = driver_match_lld(&station->site.builder, arena, compiler, flags);
     if (chosen->origin.built_in && words_contain(flags, "-Ofast") &&
         driver_dry_run(&station->site.builder, compiler, DRIVER_COMPILES, flags)

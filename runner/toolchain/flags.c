@@ -47,7 +47,8 @@ static const char *resolve_flag(struct arena *arena, const char *flag, const cha
         return flag;
 
     size_t glued = 0;
-    struct words prefixes = WORDS("@", "-I", "-L", "-T", "-B", "-isystem", "-iquote", "-idirafter");
+    struct words prefixes =
+        WORDS("@", "-I", "-J", "-L", "-T", "-B", "-isystem", "-iquote", "-idirafter");
     ARRAY_EACH (prefix, prefixes)
         if (text_starts_with(flag, *prefix))
             glued = strlen(*prefix);
@@ -118,6 +119,24 @@ static struct words select_flags(struct arena *arena, struct words flags, struct
             words_add(arena, &selected, flags.items[i]);
     }
     return selected;
+}
+
+struct words flags_for_language(struct arena *arena, struct words flags, enum language language)
+{
+    struct words foreign = {0};
+    if (language != LANGUAGE_C)
+        words_extend(arena, &foreign, WORDS("-std=c[0-9]*", "-std=gnu[0-9]*", "-std=iso*"));
+    if (language != LANGUAGE_CXX && language != LANGUAGE_CUDA)
+        words_add(arena, &foreign, "-std=*++*");
+    if (language != LANGUAGE_FORTRAN)
+        words_extend(arena, &foreign, WORDS("-std=f[0-9]*", "-std=gnu", "-std=legacy"));
+
+    /* Prebuilt modules are still looked for there. */
+    struct words kept = select_flags(arena, flags, foreign, false);
+    ARRAY_EACH (flag, kept)
+        if (matches(*flag, WORDS("-J*", "-module-dir")))
+            *flag = text_format(arena, "-I%s", (*flag)[1] == 'J' ? *flag + strlen("-J") : "");
+    return kept;
 }
 
 struct words flags_for_code(struct arena *arena, struct words flags)

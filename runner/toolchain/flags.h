@@ -3,6 +3,7 @@
 #define TOOLCHAIN_FLAGS_H
 
 #include "base/words.h"
+#include "suite/suite.h"
 
 /* Makes the paths in them absolute, from `folder`: each build runs in a folder of its own. */
 struct words flags_resolve_paths(struct arena *arena, struct words flags, const char *folder);
@@ -18,6 +19,10 @@ const char *flags_find_spoiler(struct words flags);
 
 /* Whether they say which instructions to use, in which case fprepro adds no -mfma. */
 bool flags_choose_cpu(struct words flags);
+
+/* What one language's compiler gets of flags that serve them all: no other language's -std, and no
+ * folder for module files, in which parallel builds would read each other's. */
+struct words flags_for_language(struct arena *arena, struct words flags, enum language language);
 
 /* Without macros, include folders and warnings: those that can change what a compiler does to
  * arithmetic. */

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "toolchain/architecture.h"
+#include "toolchain/flags.h"
 #include "toolchain/macros.h"
 #include "toolchain/sibling.h"
 #include "toolchain/tool.h"
@@ -162,7 +163,9 @@ static bool identify(struct survey *survey, struct compiler *compiler, struct ta
     read_version(survey->workspace, compiler);
 
     const struct target_family *changes = find_target_family(target, family);
-    compiler->cflags = changes && changes->cflags.count ? changes->cflags : target->cflags;
+    compiler->cflags = flags_for_language(
+        arena, changes && changes->cflags.count ? changes->cflags : target->cflags,
+        compiler->language);
     compiler->ldflags = words_copy(arena, target->ldflags);
     if (changes && !changes->link.count)
         words_extend(arena, &compiler->ldflags, changes->ldflags);

@@ -168,6 +168,18 @@ static void strict_warning_flags_do_not_upset_the_probes(void **state)
     assert_int_equal(expect_count_code(results, "PASS"), 2);
 }
 
+static void a_standard_reaches_only_its_own_language(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "c.c", "long c(void) { return __STDC_VERSION__; }\n");
+    sandbox_write(sandbox, "main.cpp",
+                  "extern \"C\" long c(); extern \"C\" int puts(const char *);\n"
+                  "int main() { puts(\"1\"); return c() != 199901 || __cplusplus != 201103; }\n");
+    plant_entry(sandbox,
+                "name: mixed, program: [main.cpp, c.c], cflags: -std=c99, reference: none");
+    planted_run(sandbox, 0, "--cc clang --cflags -std=c++11 --variant strict");
+}
+
 static void a_pragma_in_the_source_is_warned_about(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -212,6 +224,7 @@ int main(void)
         SANDBOX_TEST(a_library_that_flushes_spoils_only_its_own_test),
         SANDBOX_TEST(a_library_with_its_own_main_does_not_upset_the_probes),
         SANDBOX_TEST(strict_warning_flags_do_not_upset_the_probes),
+        SANDBOX_TEST(a_standard_reaches_only_its_own_language),
         SANDBOX_TEST(a_pragma_in_the_source_is_warned_about),
         SANDBOX_TEST(traps_fail_what_strict_does_not_raise),
     };

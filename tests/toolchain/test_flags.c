@@ -42,6 +42,16 @@ static void a_kernel_s_link_gets_libraries_and_no_mode(void **state)
                     WORDS("-Wa,-v", "-O2")));
 }
 
+static void each_language_gets_its_own_standard_and_no_shared_module_folder(void **state)
+{
+    struct arena *arena = &((struct sandbox *)*state)->arena;
+    struct words flags = WORDS("-std=gnu99", "-std=gnu++17", "-std=f2008", "-J/a", "-J", "/b");
+    const char *own[LANGUAGE_COUNT] = {"-std=gnu99", "-std=gnu++17", "-std=f2008", "-std=gnu++17"};
+    for (enum language language = 0; language < LANGUAGE_COUNT; language++)
+        assert_true(words_equal(flags_for_language(arena, flags, language),
+                                WORDS(own[language], "-I/a", "-I", "/b")));
+}
+
 static void siblings_keep_the_prefix_the_version_and_the_arguments(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -61,6 +71,7 @@ int main(void)
         SANDBOX_TEST(only_paths_are_resolved),
         cmocka_unit_test(spoilers_are_those_that_strict_cannot_undo),
         SANDBOX_TEST(a_kernel_s_link_gets_libraries_and_no_mode),
+        SANDBOX_TEST(each_language_gets_its_own_standard_and_no_shared_module_folder),
         SANDBOX_TEST(siblings_keep_the_prefix_the_version_and_the_arguments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
