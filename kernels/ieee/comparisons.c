@@ -7,11 +7,22 @@
 #include <fpkernel.h>
 #include <math.h>
 
+#define KINDS ((size_t)8)
+
+/*
+ * `<` on a NaN should raise invalid, but clang's does so only under its trap-safety flag. The NaN
+ * is computed, which raises it in every variant, so that `--traps` does not blame the one that is
+ * right.
+ */
+static double operand(size_t kind, double scale)
+{
+    static const double numbers[KINDS - 1] = {-HUGE_VAL, -1, -0.0, 0, DBL_MIN / 4, 1, HUGE_VAL};
+    return kind == 0 ? 0 * scale * HUGE_VAL : scale * numbers[kind - 1];
+}
+
 void fpk_kernel(struct fpk *k)
 {
-    static const double special[] = {(double)NAN, -HUGE_VAL, -1, -0.0, 0, DBL_MIN / 4, 1, HUGE_VAL};
-    const size_t count = sizeof special / sizeof *special;
-    size_t n = count * count * fpk_size(k, 1, 64, 6400);
+    size_t n = KINDS * KINDS * fpk_size(k, 1, 64, 6400);
     const double *scale = fpk_input_f64(k, n, 0.5, 1.0);
     int32_t *holds = fpk_output_i32(k, "predicates", n);
     int32_t *negations = fpk_output_i32(k, "negations", n);
@@ -20,7 +31,7 @@ void fpk_kernel(struct fpk *k)
     double *not_larger = fpk_output_f64(k, "x_unless_greater", n);
 
     for (size_t i = 0; i < n; i++) {
-        double x = scale[i] * special[i % count], y = scale[i] * special[i / count % count];
+        double x = operand(i % KINDS, scale[i]), y = operand(i / KINDS % KINDS, scale[i]);
         holds[i] = (x < y) | (x <= y) << 1 | (x == y) << 2 | (x >= y) << 3 | (x > y) << 4;
         negations[i] = (!(x < y)) | (!(x <= y)) << 1 | (x != y) << 2 | (!(x >= y)) << 3;
         quiet[i] = (isless(x, y) != 0) | (isgreaterequal(x, y) != 0) << 1 |
