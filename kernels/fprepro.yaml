@@ -192,6 +192,8 @@ tests:
   - name: conversions
     kernel: ieee/conversions.c
     variants: [exact] # the last bit of a single conversion
+    # qemu 7.2 rounds twice in xscvuxdsp and xscvsxdsp, through double. Optimising, gcc uses fcfids.
+    xfail: ppc64le-qemu && (strict || clang)
   - name: nan-infinity
     kernel: ieee/nan-infinity.c
     variants: [exact] # fast-math assumes that neither occurs
@@ -226,7 +228,9 @@ tests:
     kernel: optimiser/paired-casts.c
     variants: [exact] # fast-math may keep the extra precision
     # gcc 11 and 12 vectorise the pair of conversions, and then fold narrowing and widening away.
-    xfail: (gcc-11 || gcc-12) && x86_64 && (contract-off || O2 || lto || unroll || trap-safe)
+    xfail:
+      - gcc-11 && x86_64 && (contract-off || lto || unroll || trap-safe)
+      - gcc-12 && x86_64 && (contract-off || O2 || lto || unroll || trap-safe)
   - name: reductions
     kernel: optimiser/reductions.c
     tolerance: {norm: 1.5e-13} # 200,002 terms or factors
@@ -253,11 +257,17 @@ tests:
   - name: gamma-curve
     kernel: libm/gamma-curve.c
     uses: [libm]
-    tolerance: {norm: 1e-6} # one powf and two roundings
+    tolerance:
+      norm: 1e-6 # one powf and two roundings
+      variants:
+        contract-off: {ulp: 0} # no argument is constant, so the same calls give the same bits
   - name: kepler
     kernel: libm/kepler.c
     uses: [libm]
-    tolerance: {abs: 4e-15} # the last step's sine over a slope of 0.5 or more, and one more call
+    tolerance:
+      abs: 4e-15 # the last step's sine over a slope of 0.5 or more, and one more call
+      variants:
+        contract-off: {ulp: 0} # no argument is constant, and sincos must agree with sin and cos
   - name: softmax
     kernel: libm/softmax.c
     uses: [libm]
@@ -289,7 +299,7 @@ tests:
   # Fortran
   - name: burgers
     kernel: fortran/burgers.f90
-    tolerance: {rel: 4e-15} # 20 steps of 5 roundings on positive values, doubled in the flux
+    tolerance: {rel: 7e-15} # 20 steps of 5 roundings on positive values, doubled in the flux
   - name: parentheses
     kernel: fortran/parentheses.f90
     variants: [exact] # -Ofast rightly stops protecting parentheses

@@ -1,4 +1,4 @@
-! Burgers' equation by the Lax-Friedrichs scheme, written with array sections.
+! Burgers' equation by the upwind scheme, written with array sections.
 ! Sensitive to the loops and temporaries that a compiler makes of whole-array statements.
 subroutine fpk_kernel(k) bind(C)
   use, intrinsic :: iso_c_binding, only: c_ptr, c_double
@@ -24,7 +24,7 @@ contains
     u = start
     do step = 1, 20
       flux = u**2 / 2
-      u(2:n-1) = (u(3:n) + u(1:n-2)) / 2 - ratio * (flux(3:n) - flux(1:n-2))
+      u(2:n) = u(2:n) - ratio * (flux(2:n) - flux(1:n-1))
     end do
   end subroutine advance
 end subroutine fpk_kernel

@@ -19,7 +19,7 @@ void fpk_kernel(struct fpk *k)
     for (int step = 0; step < 4; step++) {
 #pragma omp for schedule(static)
         for (size_t i = 1; i < n - 1; i++)
-            v[i] += courant2 * ((u[i + 1] - u[i]) - (u[i] - u[i - 1]));
+            v[i] += courant2 * (u[i + 1] + u[i - 1] - 2 * u[i]);
 #pragma omp for schedule(static)
         for (size_t i = 1; i < n - 1; i++)
             u[i] += v[i];

@@ -16,7 +16,7 @@ void fpk_kernel(struct fpk *k)
     double *x = fpk_scratch(k, n * sizeof *x);
 
     for (size_t i = 0; i < n; i++)
-        x[i] = i % 3 == 0 ? 0 * reading[i] : reading[i];
+        x[i] = (i % 3 == 0 ? 0 : 0.7) * reading[i];
     for (size_t i = 0; i < n; i++) {
         double r = x[i];
         below_minus[i] = r < 0 ? -0.0 : r;

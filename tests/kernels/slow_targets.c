@@ -11,7 +11,7 @@ static const struct bundled_run runs[] = {
     TARGET("armhf-qemu", "arm-linux-gnueabihf-gcc", "qemu-arm", NULL),
     TARGET("riscv64-qemu", "riscv64-linux-gnu-gcc", "qemu-riscv64", NULL),
     TARGET("s390x-qemu", "s390x-linux-gnu-gcc", "qemu-s390x", NULL),
-    TARGET("ppc64le-qemu", "powerpc64le-linux-gnu-gcc", "qemu-ppc64le", NULL),
+    TARGET("ppc64le-qemu", "powerpc64le-linux-gnu-gcc", "qemu-ppc64le", "conversions/strict"),
     TARGET("i686-qemu", "i686-linux-gnu-gcc", "qemu-i386", NULL),
     TARGET("cortex-m0-qemu", "arm-none-eabi-gcc", "qemu-system-arm", NULL),
     TARGET("cortex-m4-qemu", "arm-none-eabi-gcc", "qemu-system-arm", "add-patterns/strict"),
