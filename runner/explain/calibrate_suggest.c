@@ -83,7 +83,7 @@ static enum fpcmp_measure choose_measure(const struct calibration *calibration, 
         *why = "each error is in proportion to its value";
         return FPCMP_REL;
     }
-    *why = "small values carry errors as large as the large ones do, as after cancellation";
+    *why = "small values carry errors as large as the large ones do";
     return FPCMP_NORM;
 }
 

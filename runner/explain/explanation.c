@@ -104,11 +104,12 @@ static json_t *lines_json(const struct explanation *explanation)
 
 static json_t *cure_json(const struct cure *cure)
 {
-    bool has_flags = cure->flags.count || cure->links_without_flushing;
+    bool has_flags = cure->flags.count || cure->dropped.count || cure->links_without_flushing;
     if (!has_flags && !cure->source)
         return NULL;
     json_t *object = json_object();
     set(object, "flags", has_flags ? report_json_words(cure->flags) : NULL);
+    set(object, "without", words_if_any(cure->dropped));
     set(object, "link_without_fast_math", json_boolean(cure->links_without_flushing));
     set(object, "source", report_json_text(cure->source));
     set(object, "gives_strict_result", json_boolean(cure->gives_strict));

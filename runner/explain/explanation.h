@@ -19,9 +19,10 @@ struct remark {
 
 /* Each part was built and run. */
 struct cure {
-    struct words flags; /* added to the variant's */
+    struct words flags;   /* added to the variant's */
+    struct words dropped; /* taken out of them */
     bool links_without_flushing;
-    const char *source; /* a change to the source, in place of the two above */
+    const char *source; /* a change to the source, in place of those above */
     bool gives_strict;  /* otherwise it only ends the failure */
     double slowdown;    /* of the flags: run time with them, over that without */
 };

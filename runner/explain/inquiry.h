@@ -59,10 +59,12 @@ struct inquiry {
     bool only_flushes;                          /* the two have the same code */
     struct words remedies[LANGUAGE_COUNT];      /* flags that may cure it, the narrowest first */
     struct words last_remedies[LANGUAGE_COUNT]; /* for a suspect cell: each costs an optimisation */
-    ARRAY(struct hint) hints;                   /* that are the cause */
-    ARRAY(size_t) units;                        /* that are the cause */
-    struct words symbols;                       /* of the functions that are */
-    const char *fused_lines;                    /* for a person */
+    struct words
+        droppable; /* options of the variant that have no negation; a value follows a space */
+    ARRAY(struct hint) hints; /* that are the cause */
+    ARRAY(size_t) units;      /* that are the cause */
+    struct words symbols;     /* of the functions that are */
+    const char *fused_lines;  /* for a person */
 };
 
 void bench_close(struct bench *bench);

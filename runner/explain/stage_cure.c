@@ -5,6 +5,7 @@
 #include "explain/parts.h"
 #include "explain/source.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -56,15 +57,31 @@ static void link_without_flushing(struct inquiry *inquiry, struct setting *setti
     setting->mode &= ~(unsigned)MODE_FLUSHES;
 }
 
+static struct words without_option(struct arena *arena, struct words flags, const char *option)
+{
+    struct words kept = {0};
+    for (size_t i = 0; i < flags.count; i++) {
+        if (i + 1 < flags.count &&
+            text_equal(option, text_format(arena, "%s %s", flags.items[i], flags.items[i + 1])))
+            i++;
+        else if (!text_equal(option, flags.items[i]))
+            words_add(arena, &kept, flags.items[i]);
+    }
+    return kept;
+}
+
 static struct setting with_remedies(struct cure_search *search, const bool *chosen)
 {
     struct inquiry *inquiry = search->inquiry;
     struct words flags[LANGUAGE_COUNT] = {{0}};
-    struct setting setting = setting_of(inquiry->trial);
+    struct setting setting = setting_copy(inquiry->arena, setting_of(inquiry->trial));
     for (size_t i = 0; i < search->remedies.count; i++) {
         const char *remedy = search->remedies.items[i];
         if (chosen[i] && remedy == NO_FLUSHING)
             link_without_flushing(inquiry, &setting);
+        if (chosen[i] && words_contain(inquiry->droppable, remedy))
+            ARRAY_EACH (unit, setting.recipe.units)
+                unit->flags = without_option(inquiry->arena, unit->flags, remedy);
         for (enum language language = 0; chosen[i] && language < LANGUAGE_COUNT; language++)
             if (words_contain(inquiry->remedies[language], remedy))
                 words_add(inquiry->arena, &flags[language], remedy);
@@ -93,6 +110,7 @@ static void list_remedies(struct cure_search *search)
     }
     if (inquiry->trial->mode & MODE_FLUSHES)
         words_add(arena, &search->remedies, NO_FLUSHING);
+    words_extend(arena, &search->remedies, inquiry->droppable);
 }
 
 static double fastest(const struct trial *trial, double so_far)
@@ -138,20 +156,29 @@ static void record_flags(struct cure_search *search, const bool *chosen)
         if (chosen[i] && search->remedies.items[i] == NO_FLUSHING)
             cure->links_without_flushing = true;
         else if (chosen[i])
-            words_add(arena, &cure->flags, search->remedies.items[i]);
+            words_add(arena,
+                      words_contain(inquiry->droppable, search->remedies.items[i]) ? &cure->dropped
+                                                                                   : &cure->flags,
+                      search->remedies.items[i]);
     }
     cure->gives_strict = search->gave_strict;
     cure->slowdown = measure_slowdown(inquiry, with_remedies(search, chosen));
 
-    struct text text = {.arena = arena};
+    struct words steps = {0};
     if (cure->flags.count)
-        text_append(&text, "Add %s after %s's flags%s", words_command(arena, cure->flags),
-                    inquiry->variant->name, cure->links_without_flushing ? ", and link" : "");
+        words_add(arena, &steps,
+                  text_format(arena, "add %s after %s's flags", words_command(arena, cure->flags),
+                              inquiry->variant->name));
+    if (cure->dropped.count)
+        words_add(arena, &steps,
+                  text_format(arena, "leave out %s", words_join(arena, cure->dropped, " ")));
     if (cure->links_without_flushing)
-        text_append(&text, "%s without -Ofast or -ffast-math", cure->flags.count ? "" : "Link");
-    text_append(&text, ": %s.", gain_of(search));
+        words_add(arena, &steps, "link without -Ofast or -ffast-math");
+    struct text text = {.arena = arena};
+    text_append(&text, "%s: %s.", words_join(arena, steps, ", and "), gain_of(search));
+    text.bytes[0] = (char)toupper((unsigned char)text.bytes[0]);
     if (cure->slowdown > 0)
-        text_append(&text, " It then takes %.2f times as long.", cure->slowdown);
+        text_append(&text, " It then takes %.3g times as long.", cure->slowdown);
     inquiry_remark(inquiry, "Cure", "%s", text.bytes);
 }
 
@@ -234,7 +261,7 @@ static bool try_annotation(struct cure_search *search, const char *attribute, co
     cure->gives_strict = search->gave_strict;
     inquiry_remark(
         inquiry, "Cure", "%s this %s of %s%s, and %s:%s",
-        cure->flags.count ? "Or keep the flags: put" : "Put",
+        cure->flags.count || cure->dropped.count ? "Or keep the flags: put" : "Put",
         *attribute ? "before the definition" : "first in the body",
         definitions.count > 1 ? "each function named above" : inquiry->explanation.function,
         cure->links_without_flushing ? ", link as above" : "", gain_of(search), quoted.bytes);
@@ -264,7 +291,7 @@ static bool cure_by_annotation(struct cure_search *search)
                try_annotation(search, optimize_attribute(arena, blunt), "");
     }
     for (size_t i = 0; i < COUNT_OF(clang_pragmas); i++) {
-        bool applies = false;
+        bool applies = i == 0 && inquiry->explanation.fuses;
         ARRAY_EACH (flag, flags)
             applies = applies || parts_match(clang_pragmas[i].flags, *flag);
         if (applies && inquiry->explanation.verdict == FINDING_PERMITTED &&
@@ -311,6 +338,8 @@ void stage_cure(struct inquiry *inquiry)
         search.needs_strict = false;
         found = find_cure(&search);
     }
-    if (!found)
+    if (!found && text_equal(inquiry->explanation.suspicion, "undefined-behaviour"))
+        inquiry_remark(inquiry, "Cure", "Mend the source.");
+    else if (!found)
         inquiry_remark(inquiry, "Cure", "None that a run confirmed, short of strict's own flags.");
 }

@@ -60,11 +60,16 @@ static struct words names_of(struct flag_search *search, const bool *chosen)
 static void add_remedies(struct flag_search *search, const bool *chosen)
 {
     struct inquiry *inquiry = search->inquiry;
-    for (size_t i = 0; i < search->parts.all.count; i++)
-        for (enum language language = 0; chosen[i] && language < LANGUAGE_COUNT; language++)
-            if (search->parts.all.items[i].remedy[language])
-                words_add_new(inquiry->arena, &inquiry->remedies[language],
-                              search->parts.all.items[i].remedy[language]);
+    for (size_t i = 0; i < search->parts.all.count; i++) {
+        const struct part *part = &search->parts.all.items[i];
+        for (enum language language = 0; chosen[i] && language < LANGUAGE_COUNT; language++) {
+            if (part->remedy[language])
+                words_add_new(inquiry->arena, &inquiry->remedies[language], part->remedy[language]);
+            if (part->is_own && part->on[language].count)
+                words_add_new(inquiry->arena, &inquiry->droppable,
+                              words_join(inquiry->arena, part->on[language], " "));
+        }
+    }
 }
 
 static const char *join_prose(struct arena *arena, struct words phrases)

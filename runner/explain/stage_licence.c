@@ -51,14 +51,25 @@ static bool multiplies_matrices(const struct grounds *grounds)
     return calls_any(grounds, "_gfortran_matmul_*");
 }
 
+static struct words calls_with(struct inquiry *inquiry, const char *flag)
+{
+    struct words c_flags = WORDS(flag), none = {0};
+    bool is_for_fortran = !text_equal(flag, "-fno-builtin");
+    struct setting setting =
+        setting_with(inquiry->arena, inquiry->bad,
+                     (struct words[]){c_flags, c_flags, is_for_fortran ? c_flags : none, none});
+    return library_references(inquiry, &setting);
+}
+
+/* A call that the optimiser removes in spite of -fno-builtin, and keeps under -frounding-math. */
 static bool drops_calls(const struct grounds *grounds)
 {
-    struct inquiry *inquiry = grounds->inquiry;
     if (!grounds->functions.count)
         return false;
-    struct words left = library_references(inquiry, &inquiry->bad);
+    struct words left = calls_with(grounds->inquiry, "-fno-builtin");
     ARRAY_EACH (name, grounds->functions)
-        if (!words_contain(left, *name))
+        if (!words_contain(left, *name) &&
+            words_contain(calls_with(grounds->inquiry, "-frounding-math"), *name))
             return true;
     return false;
 }

@@ -22,17 +22,17 @@ static const char OPTIONAL_PASSES[] =
 static const struct known_pass {
     const char *patterns, *meaning, *remedy;
 } known_passes[] = {
-    {"slp*", "the SLP vectoriser", "-fno-tree-slp-vectorize"},
+    {"slp[0-9]", "the SLP vectoriser", "-fno-tree-slp-vectorize"},
     {"vect", "the loop vectoriser", "-fno-tree-loop-vectorize"},
     {"widening_mul", "which forms fused multiply-adds", NULL},
     {"reassoc* ReassociatePass*", "which reorders sums and products", NULL},
-    {"forwprop* InstCombinePass", "which simplifies expressions", NULL},
-    {"ccp* *SCCPPass", "constant propagation", NULL},
+    {"forwprop* InstCombinePass instcombine", "which simplifies expressions", NULL},
+    {"ccp* *SCCPPass *sccp", "constant propagation", NULL},
     {"einline inline InlinerPass", "the inliner", "-fno-inline"},
     {"recip", "which shares reciprocals", NULL},
-    {"SLPVectorizerPass", "the SLP vectoriser", "-fno-slp-vectorize"},
-    {"LoopVectorizePass", "the loop vectoriser", "-fno-vectorize"},
-    {"LoopUnrollPass LoopFullUnrollPass", "the loop unroller", "-fno-unroll-loops"},
+    {"SLPVectorizerPass slp-vectorizer", "the SLP vectoriser", "-fno-slp-vectorize"},
+    {"LoopVectorizePass loop-vectorize*", "the loop vectoriser", "-fno-vectorize"},
+    {"LoopUnrollPass LoopFullUnrollPass loop-unroll*", "the loop unroller", "-fno-unroll-loops"},
     {"*Instruction?Selection *-isel", "which chooses the machine's instructions", NULL},
 };
 

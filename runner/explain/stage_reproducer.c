@@ -233,12 +233,13 @@ static void write_script(struct reproducer *reproducer)
                 "# C-Vise runs this in a folder that holds only the files that it reduces.\n"
                 "sources=$work/sources\n"
                 "cp -R \"$home\" \"$sources\" || exit 2\n"
-                "for file in",
+                "set --",
                 text_printable(reproducer->arena, inquiry_compiler(inquiry)->version));
     ARRAY_EACH (file, reproducer->files)
         text_append(script, " %s", words_quote(reproducer->arena, saved_path(reproducer, *file)));
-    text_append(script,
-                "; do\n    [ ! -f \"$file\" ] || cp -f \"$file\" \"$sources/$file\"\ndone\n");
+    text_append(
+        script,
+        "\nfor file; do\n    [ ! -f \"$file\" ] || cp -f \"$file\" \"$sources/$file\"\ndone\n");
 
     append_build(reproducer, "strict", reproducer->strict);
     append_build(reproducer, "optimised", reproducer->optimised);

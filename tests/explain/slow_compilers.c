@@ -215,6 +215,75 @@ static void names_a_fortran_kernel(void **state)
     expect_finding(sandbox, found, "pass", "widening_mul");
 }
 
+static void lets_an_openmp_reduction_permit_the_change(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "sum.c",
+                  "#include <fpkernel.h>\nvoid fpk_kernel(struct fpk *k) {\n"
+                  "    const float *x = fpk_input_f32(k, 1000, -1, 1);\n"
+                  "    float sum = 0;\n"
+                  "#pragma omp simd reduction(+ : sum)\n"
+                  "    for (int i = 0; i < 1000; i++) sum += x[i];\n"
+                  "    *fpk_output_f32(k, \"sum\", 1) = sum;\n}\n");
+    json_t *found = explain(sandbox, "sum.c --cflags -fopenmp-simd", "-O3 -ffp-contract=off");
+    expect_finding(sandbox, found, "verdict", "permitted");
+    expect_finding(sandbox, found, "cure.source", "*sum.c:5");
+
+    found = explain(sandbox, "sum.c", "-O3 -funroll-loops -fopenmp-simd");
+    expect_finding(sandbox, found, "verdict", "permitted");
+    expect_finding(sandbox, found, "flags", "-fopenmp-simd");
+    expect_finding(sandbox, found, "cure.without", "-fopenmp-simd");
+}
+
+static void sees_an_uninitialised_variable(void **state)
+{
+    struct sandbox *sandbox = *state;
+    expect_program_or_skip(sandbox, "clang-14");
+    sandbox_write(
+        sandbox, "unset.c",
+        "#include <stdio.h>\nvolatile int no;\n"
+        "__attribute__((noinline)) static double f(void) { double x; if (no) x = 2.5; return x; }\n"
+        "int main(void) { printf(\"%.3f\\n\", f()); }\n");
+    json_t *found = explain_with(sandbox, "unset.c", "clang-14", "-O2");
+    expect_finding(sandbox, found, "suspicion", "undefined-behaviour");
+    expect_output(sandbox, "uninitialised");
+}
+
+static void suspects_a_compiler_that_fuses_behind_its_flags(void **state)
+{
+    struct sandbox *sandbox = *state;
+    need_fma(sandbox);
+    sandbox_write(sandbox, "two.c", TWO_FUSING_LINES);
+    sandbox_write_script(
+        sandbox, "faulty-cc",
+        "case \"$*\" in *-O3*) exec gcc \"$@\" -ffp-contract=fast;; esac; exec gcc \"$@\"");
+    expect_run(sandbox, 0,
+               "fprepro explain two.c --cc ./faulty-cc --variant contract-off -o why.json");
+    json_t *found = explanation_of(sandbox, "/contract-off");
+    expect_finding(sandbox, found, "verdict", "suspect");
+    expect_finding(sandbox, found, "lines", "5");
+}
+
+static void excuses_a_folded_call_and_no_bug_beside_one(void **state)
+{
+    struct sandbox *sandbox = *state;
+    expect_program_or_skip(sandbox, "gfortran");
+    sandbox_write(sandbox, "cable.f90",
+                  "program cable\n  real(8) :: x\n  x = 0.2d0\n  print *, sinh(x)\nend program\n");
+    json_t *found = explain(sandbox, "cable.f90", "-O2 -ffp-contract=off");
+    expect_finding(sandbox, found, "verdict", "permitted");
+    expect_finding(sandbox, found, "flags", "-fbuiltin");
+
+    expect_program_or_skip(sandbox, "clang-14");
+    sandbox_write(
+        sandbox, "both.c",
+        "#include <math.h>\n#include <stdio.h>\nvolatile double zero;\n"
+        "__attribute__((noinline)) double clamp(double r) { return r < 0 ? -0.0 : r; }\n"
+        "int main(void) { double one = 0; printf(\"%g %g\\n\", 1 / clamp(zero), cos(one)); }\n");
+    found = explain_with(sandbox, "both.c", "clang-14", "-O2 -ffp-contract=off");
+    expect_finding(sandbox, found, "verdict", "suspect");
+}
+
 static void knows_the_x87(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -264,6 +333,10 @@ int main(int count, char **arguments)
         SANDBOX_TEST(reproduces_on_a_microcontroller),
         SANDBOX_TEST(reproduces_over_ssh_with_input_and_data),
         SANDBOX_TEST(names_a_fortran_kernel),
+        SANDBOX_TEST(lets_an_openmp_reduction_permit_the_change),
+        SANDBOX_TEST(sees_an_uninitialised_variable),
+        SANDBOX_TEST(suspects_a_compiler_that_fuses_behind_its_flags),
+        SANDBOX_TEST(excuses_a_folded_call_and_no_bug_beside_one),
         SANDBOX_TEST(knows_the_x87),
         SANDBOX_TEST(measures_what_a_cure_costs),
         SANDBOX_TEST(explains_a_kernel_on_a_microcontroller),
