@@ -165,6 +165,17 @@ const struct dry_run *driver_dry_run(struct builder *builder, const struct compi
     return cache_leave_memo(builder->cache, memo);
 }
 
+/* A wrapper may print lines of its own around the answer. */
+static const char *find_named_program(struct arena *arena, const char *output)
+{
+    for (const char *line; (line = text_next_line(arena, &output));) {
+        const char *path = path_find_program(arena, text_trim(arena, line));
+        if (path)
+            return path;
+    }
+    return NULL;
+}
+
 const char *driver_find_program(struct builder *builder, const struct compiler *compiler,
                                 const char *name)
 {
@@ -179,8 +190,8 @@ const char *driver_find_program(struct builder *builder, const struct compiler *
         struct process_result result;
         bool answered = compiler->family->driver != DRIVER_OTHER &&
                         tool_run(workspace, &arena, command, workspace->scratch_folder, &result);
-        const char *path = path_find_program(
-            &arena, answered ? text_trim(&arena, text_string(&result.output)) : name);
+        const char *path =
+            find_named_program(&arena, answered ? text_string(&result.output) : name);
         memo->value = text_copy(workspace->arena, path ? path : "");
     }
     const char *path = cache_leave_memo(builder->cache, memo);

@@ -99,6 +99,18 @@ static bool query(struct survey *survey, const struct compiler *compiler, struct
                         error);
 }
 
+/* The first with the version in it, since a wrapper may speak before its compiler. */
+static const char *version_line(struct arena *arena, const char *output, long major)
+{
+    const char *number = text_format(arena, " %ld.", major), *first = NULL;
+    for (const char *line; (line = text_next_line(arena, &output));) {
+        if (strstr(line, number))
+            return line;
+        first = first || !*line ? first : line;
+    }
+    return first;
+}
+
 static void read_version(struct workspace *workspace, struct compiler *compiler)
 {
     struct arena *arena = workspace->arena;
@@ -109,8 +121,7 @@ static void read_version(struct workspace *workspace, struct compiler *compiler)
 
     /* nvcc's first lines are a name and a copyright. */
     const char *output = text_string(&result.output), *release = strstr(output, "Cuda compilation");
-    const char *cursor = release ? release : output + strspn(output, "\r\n");
-    compiler->version = text_next_line(arena, &cursor);
+    compiler->version = version_line(arena, release ? release : output, compiler->major);
     if (!compiler->version)
         compiler->version = text_format(arena, "%s %ld", compiler->family->name, compiler->major);
 

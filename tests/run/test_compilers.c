@@ -64,6 +64,15 @@ static void a_compiler_that_misbehaves_fails_only_that_cell(void **state)
     assert_int_equal(expect_count_code(results, "PASS"), 2);
 }
 
+static void a_wrapper_may_print_what_it_does(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write_script(sandbox, "loud", "echo \"calling $*\"\ngcc \"$@\" && echo finished");
+    plant_kernel(sandbox, (struct plant){.name = "sum"});
+    planted_run(sandbox, 0, "--cc ./loud --variant strict");
+    expect_no_output(sandbox, "calling");
+}
+
 static bool ptx_fuses(struct sandbox *sandbox, json_t *cell)
 {
     struct words flags = {0};
@@ -118,6 +127,7 @@ int main(void)
         SANDBOX_TEST(an_unknown_compiler_is_told_how_to_become_a_family),
         SANDBOX_TEST(a_missing_language_is_unsupported),
         SANDBOX_TEST(a_compiler_that_misbehaves_fails_only_that_cell),
+        SANDBOX_TEST(a_wrapper_may_print_what_it_does),
         SANDBOX_TEST(cuda_needs_a_gpu_and_its_flags_govern_the_fma),
         SANDBOX_TEST(an_installed_copy_can_move_and_needs_no_source_tree),
     };
