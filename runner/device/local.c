@@ -2,6 +2,7 @@
 #include "device/device.h"
 
 #include "base/file.h"
+#include "toolchain/tool.h"
 
 #include <stdint.h>
 
@@ -30,6 +31,9 @@ void device_run_here(struct device *device, struct arena *arena, struct process 
     struct scheduler *scheduler = device->workspace->scheduler;
     process->waits_elsewhere =
         device->target->device.kind == DEVICE_COMMAND && device->turns.width <= 1;
+    struct words environment = tool_search_variables(arena);
+    words_extend(arena, &environment, process->environment);
+    process->environment = environment;
     gate_enter(scheduler, &device->turns);
     process_run(arena, scheduler, process, result);
     gate_leave(scheduler, &device->turns);

@@ -17,22 +17,31 @@ struct words tool_search_path(struct arena *arena, const char *variable)
     char *rest = value && *value ? text_copy(arena, value) : NULL;
     for (const char *folder; (folder = strsep(&rest, ":"));)
         words_add(arena, &folders,
-                  *folder == '/' ? folder : path_absolute(arena, *folder ? folder : "."));
+                  *folder == '/' || *folder == '$' /* $ORIGIN */ ? folder
+                                                                 : path_absolute(arena, *folder
+                                                                                            ? folder
+                                                                                            : "."));
     return folders;
 }
 
-static struct words tool_environment(struct arena *arena, const char *folder)
+struct words tool_search_variables(struct arena *arena)
 {
-    struct words environment =
-        words_copy(arena, WORDS("LC_ALL=C", text_format(arena, "TMPDIR=%s", folder)));
-    struct words variables =
-        WORDS("PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH");
+    struct words environment = {0};
+    struct words variables = WORDS("PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH",
+                                   "LIBRARY_PATH", "LD_LIBRARY_PATH");
     ARRAY_EACH (variable, variables) {
         struct words folders = tool_search_path(arena, *variable);
         if (folders.count)
             words_add(arena, &environment,
                       text_format(arena, "%s=%s", *variable, words_join(arena, folders, ":")));
     }
+    return environment;
+}
+
+static struct words tool_environment(struct arena *arena, const char *folder)
+{
+    struct words environment = tool_search_variables(arena);
+    words_extend(arena, &environment, WORDS("LC_ALL=C", text_format(arena, "TMPDIR=%s", folder)));
     return environment;
 }
 

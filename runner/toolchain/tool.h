@@ -23,4 +23,7 @@ const char *tool_log(struct arena *arena, struct words command,
 /* The folders in a variable such as CPATH, made absolute. */
 struct words tool_search_path(struct arena *arena, const char *variable);
 
+/* NAME=FOLDERS for each such variable that is set, for a process that starts in another folder. */
+struct words tool_search_variables(struct arena *arena);
+
 #endif

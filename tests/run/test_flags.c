@@ -156,6 +156,18 @@ static void a_library_with_its_own_main_does_not_upset_the_probes(void **state)
     assert_int_equal(expect_count_code(results, "PASS"), 4);
 }
 
+static void a_relative_library_path_holds_in_the_private_folder(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "third.c", "double third(double x) { return x / 3; }\n");
+    plant_program_source(
+        sandbox, "user.c",
+        (struct plant){.prelude = "double third(double);", .body = "x = third(x);"});
+    expect_run(sandbox, 0,
+               "gcc -shared -fPIC third.c -o libthird.so && "
+               "LD_LIBRARY_PATH=. fprepro run user.c --ldflags '-L. -lthird' --variant strict");
+}
+
 static void strict_warning_flags_do_not_upset_the_probes(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -223,6 +235,7 @@ int main(void)
         SANDBOX_TEST(a_wrapper_that_fuses_in_strict_is_refused),
         SANDBOX_TEST(a_library_that_flushes_spoils_only_its_own_test),
         SANDBOX_TEST(a_library_with_its_own_main_does_not_upset_the_probes),
+        SANDBOX_TEST(a_relative_library_path_holds_in_the_private_folder),
         SANDBOX_TEST(strict_warning_flags_do_not_upset_the_probes),
         SANDBOX_TEST(a_standard_reaches_only_its_own_language),
         SANDBOX_TEST(a_pragma_in_the_source_is_warned_about),
