@@ -3,6 +3,7 @@
 
 #include "pipeline/features.h"
 #include "pipeline/recipe.h"
+#include "pipeline/setup.h"
 #include "pipeline/source_pragmas.h"
 
 #include <string.h>
@@ -13,8 +14,8 @@ struct findings {
     bool ineffective;
 };
 
-static struct findings gather_findings(const struct station *station, const struct test *test,
-                                       const struct variant *variant)
+static struct findings gather_findings(const struct station *station, struct arena *arena,
+                                       const struct test *test, const struct variant *variant)
 {
     struct findings findings = {.ineffective = true};
     for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
@@ -23,7 +24,8 @@ static struct findings gather_findings(const struct station *station, const stru
         const struct variant_setup *setup = station_setup(station, variant, language);
         const struct variant_setup *strict =
             station_setup(station, station->section->variants.items[0], language);
-        findings.ineffective = findings.ineffective && setup->ineffective;
+        findings.ineffective =
+            findings.ineffective && setups_is_ineffective(station, arena, test, variant, language);
         if (setup->broken_promise)
             findings.broken_promise = setup->broken_promise;
         if (setup->behaviour.failure || strict->behaviour.failure)
@@ -78,7 +80,7 @@ static void judge_cell(const struct station *station, struct arena *arena, struc
     struct result *result = &cell->result;
     evidence.variant = cell->cell->variant;
     evidence.trial = cell->trial;
-    struct findings findings = gather_findings(station, evidence.test, evidence.variant);
+    struct findings findings = gather_findings(station, arena, evidence.test, evidence.variant);
     evidence.broken_promise = findings.broken_promise;
     result->ineffective = findings.ineffective;
     if (cell->trial)

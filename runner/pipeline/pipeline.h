@@ -51,6 +51,7 @@ struct station {
     const char *spoiled;          /* what spoils strict, where the pipeline tolerates that */
     struct variant_setup *setups; /* see station_setup() */
     struct table obstacles;       /* test name to the obstacle that its own flags make */
+    struct table effects;         /* see setups_is_ineffective() */
 };
 
 /* A cell of a task, ready to run or settled without running. */

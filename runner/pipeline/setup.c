@@ -201,9 +201,46 @@ static void check_variant(struct inquiry *inquiry, const struct variant *variant
             compiler->family->name, words_command(arena, setup->flags), liberties);
 }
 
-static void check_test_flags(struct inquiry *inquiry, const struct test *test,
+static const char *effect_key(struct arena *arena, const struct test *test,
+                              const struct variant *variant, enum language language)
+{
+    return text_format(arena, "%d %s\n%s", language, variant->name, test->name);
+}
+
+bool setups_is_ineffective(const struct station *station, struct arena *arena,
+                           const struct test *test, const struct variant *variant,
+                           enum language language)
+{
+    const bool *fuses = table_get(&station->effects, effect_key(arena, test, variant, language));
+    return fuses ? !*fuses : station_setup(station, variant, language)->ineffective;
+}
+
+static void check_own_cpu(struct inquiry *inquiry, const struct task *task, enum language language,
+                          struct words test_flags)
+{
+    struct station *station = inquiry->station;
+    struct arena *arena = station->pipeline->arena;
+    ARRAY_EACH (cell, task->cells) {
+        const struct variant *variant = cell->variant;
+        const struct variant_setup *setup = station_setup(station, variant, language);
+        if (!variant->contracts || setup->unsupported)
+            continue;
+        struct behaviour behaviour =
+            ask(inquiry, language, test_flags,
+                variant->pragma == PRAGMA_OFF ? setup->chosen.flags : setup->flags);
+        if (!inquiry->answered || behaviour.failure)
+            continue;
+        bool *fuses = ARENA_NEW(arena, bool);
+        *fuses = behaviour.fuses;
+        table_put(arena, &station->effects, effect_key(arena, task->test, variant, language),
+                  fuses);
+    }
+}
+
+static void check_test_flags(struct inquiry *inquiry, const struct task *task,
                              enum language language)
 {
+    const struct test *test = task->test;
     struct station *station = inquiry->station;
     struct arena *arena = station->pipeline->arena;
     const struct variant_setup *strict = setups_strict(station, language);
@@ -213,6 +250,8 @@ static void check_test_flags(struct inquiry *inquiry, const struct test *test,
         &inquiry->arena, recipe_test_flags(station, &inquiry->arena, test, language));
     if (!flags.count)
         return;
+    if (flags_choose_cpu(flags))
+        check_own_cpu(inquiry, task, language, flags);
 
     struct behaviour behaviour = ask(inquiry, language, flags, strict->flags);
     const char *liberties = baseline_liberties(arena, &behaviour);
@@ -245,7 +284,7 @@ static void inquire(struct inquiry *inquiry)
 
         ARRAY_EACH (task, section->tasks)
             if (test_languages(task->test) & 1u << language)
-                check_test_flags(inquiry, task->test, language);
+                check_test_flags(inquiry, task, language);
     }
 }
 

@@ -13,4 +13,9 @@ void setups_probe(struct station *station);
 /* The setup of `strict`. */
 const struct variant_setup *setups_strict(const struct station *station, enum language language);
 
+/* Whether a contraction variant fuses nothing in this test, whose flags may choose another CPU. */
+bool setups_is_ineffective(const struct station *station, struct arena *arena,
+                           const struct test *test, const struct variant *variant,
+                           enum language language);
+
 #endif

@@ -66,6 +66,11 @@ static void a_variant_that_can_fuse_nothing_is_marked(void **state)
         planted_run(sandbox, 0, "--cc clang --cflags -march=x86-64 --variant contract-fast");
     json_t *cell = expect_verdict(sandbox, results, "sum/contract-fast", "PASS", NULL);
     assert_true(json_is_false(json_object_get(cell, "effective")));
+
+    plant_kernel(sandbox, (struct plant){.name = "own", .keys = "cflags: -march=x86-64"});
+    results = planted_run(sandbox, 0, "--test own --variant contract-fast");
+    cell = expect_verdict(sandbox, results, "own/contract-fast", "PASS", NULL);
+    assert_true(json_is_false(json_object_get(cell, "effective")));
 }
 
 static void expect_refusal(struct sandbox *sandbox, const char *command, const char *cause)
