@@ -123,8 +123,8 @@ bool probe_platform(struct site *site, const struct words strict_flags[LANGUAGE_
                 site->platform.answers[use] =
                     read_library_hash(site->workspace->arena, libraries[use]);
     } else {
-        error_set(error, "target %s cannot %s a small C program: %s", site->toolchain.target->name,
-                  facts->build_failed ? "build" : "run", facts->failure);
+        error_set(error, "cannot %s a small C program: %s", facts->build_failed ? "build" : "run",
+                  facts->failure);
     }
     arena_free(&arena);
     return answered;

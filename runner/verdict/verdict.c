@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+#define MISSING_SOURCE                                                                             \
+    "If another file defines it, add that to the test's sources, or give it with --with: each "    \
+    "file on the command line is a test of its own. A library goes in --ldflags."
+
 struct judgement {
     struct arena *arena;
     const struct evidence *evidence;
@@ -52,6 +56,16 @@ static const char *const ways_out[COUNT_OF(endings)] = {
     [ENDING_BROKEN_HARNESS] = "Suspect the compiler, which builds the harness, or its flags.",
 };
 
+/* What linkers and loaders say, in GNU's words and in lld's. The first that is found counts. */
+static const struct {
+    const char *sign, *way_out;
+} link_troubles[] = {
+    {"error while loading shared libraries",
+     "Link it by its path, or add -Wl,-rpath,FOLDER to the link flags."},
+    {"undefined reference to", MISSING_SOURCE},
+    {"undefined symbol: ", MISSING_SOURCE},
+};
+
 bool verdict_needs_same_bits(const struct test *test, const struct variant *variant)
 {
     return variant->expect == EXPECT_EXACT && !test->uses && !test->nondeterministic;
@@ -88,15 +102,21 @@ static void decide(struct judgement *judgement, enum code code, const char *reas
     add_lines(judgement, earlier);
 }
 
+static const char *find_way_out(const struct observation *seen)
+{
+    for (size_t i = 0; seen->detail && i < COUNT_OF(link_troubles); i++)
+        if (strstr(seen->detail, link_troubles[i].sign))
+            return link_troubles[i].way_out;
+    return ways_out[seen->ending];
+}
+
 static void judge_ending(struct judgement *judgement, const char *who,
                          const struct observation *seen)
 {
     decide(judgement, endings[seen->ending].code, endings[seen->ending].reason, "%s %s%s", who,
            endings[seen->ending].words, seen->detail ? ":" : ".");
     add_lines(judgement, seen->detail);
-    if (seen->detail && strstr(seen->detail, "error while loading shared libraries"))
-        add_lines(judgement, "Link it by its path, or add -Wl,-rpath,FOLDER to the link flags.");
-    add_lines(judgement, ways_out[seen->ending]);
+    add_lines(judgement, find_way_out(seen));
 }
 
 static void judge_no_baseline(struct judgement *judgement)

@@ -102,6 +102,14 @@ static void padding_follows_a_numbers_width(void **state)
     expect_verdict(sandbox, results, "table/same", "FAIL", "not-exact");
 }
 
+static void a_part_of_a_program_is_pointed_to_with(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "part.c", "double third(double x) { return x / 3; }\n");
+    json_t *results = run_suite(sandbox, 1, "part.c --variant strict");
+    expect_said(expect_verdict(sandbox, results, "part/strict", "FAIL", "build-failed"), "--with");
+}
+
 static void a_pid_or_a_clock_is_named(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -200,6 +208,7 @@ int main(void)
         SANDBOX_TEST(each_output_has_its_own_tolerance),
         SANDBOX_TEST(exact_means_the_same_text),
         SANDBOX_TEST(padding_follows_a_numbers_width),
+        SANDBOX_TEST(a_part_of_a_program_is_pointed_to_with),
         SANDBOX_TEST(a_pid_or_a_clock_is_named),
         SANDBOX_TEST(a_clock_cannot_be_blessed),
         SANDBOX_TEST(a_reference_catches_a_change),
