@@ -110,6 +110,16 @@ static void a_part_of_a_program_is_pointed_to_with(void **state)
     expect_said(expect_verdict(sandbox, results, "part/strict", "FAIL", "build-failed"), "--with");
 }
 
+static void an_output_with_no_number_is_pointed_out(void **state)
+{
+    struct sandbox *sandbox = *state;
+    write_program(sandbox, "words.c", "puts(\"done\");");
+    write_program(sandbox, "number.c", "puts(\"1\");");
+    json_t *results = run_suite(sandbox, 0, "words.c number.c --variant strict");
+    expect_output(sandbox, "no number");
+    assert_null(json_object_get(expect_cell(sandbox, results, "number/strict"), "warnings"));
+}
+
 static void a_pid_or_a_clock_is_named(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -209,6 +219,7 @@ int main(void)
         SANDBOX_TEST(exact_means_the_same_text),
         SANDBOX_TEST(padding_follows_a_numbers_width),
         SANDBOX_TEST(a_part_of_a_program_is_pointed_to_with),
+        SANDBOX_TEST(an_output_with_no_number_is_pointed_out),
         SANDBOX_TEST(a_pid_or_a_clock_is_named),
         SANDBOX_TEST(a_clock_cannot_be_blessed),
         SANDBOX_TEST(a_reference_catches_a_change),
