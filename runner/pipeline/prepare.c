@@ -3,6 +3,8 @@
 
 #include "pipeline/features.h"
 #include "pipeline/recipe.h"
+#include "pipeline/setup.h"
+#include "toolchain/flags.h"
 
 #include <string.h>
 
@@ -26,6 +28,18 @@ static struct obstacle find_unmet_condition(const struct station *station, struc
     return (struct obstacle){0};
 }
 
+/* A kernel's variants share one link, so such a library would serve strict too, and they would
+ * agree. */
+static bool links_own_library(const struct station *station, const struct variant *variant,
+                              enum language language)
+{
+    struct words stricts = setups_strict(station, language)->flags;
+    ARRAY_EACH (flag, station_setup(station, variant, language)->flags)
+        if (flags_link_prebuilt(WORDS(*flag)) && !words_contain(stricts, *flag))
+            return true;
+    return false;
+}
+
 static struct obstacle find_build_obstacle(const struct station *station, const struct test *test,
                                            const struct variant *variant)
 {
@@ -39,6 +53,11 @@ static struct obstacle find_build_obstacle(const struct station *station, const 
             continue;
         if (setup->unsupported)
             return unsupported(setup->unsupported_reason, setup->unsupported);
+        if (test->kind == TEST_KERNEL && links_own_library(station, variant, language))
+            return unsupported(
+                "own-library",
+                "a kernel's variants share one executable, so a library in one variant's flags "
+                "would reach strict too; test it with a program, or give it to all with --ldflags");
         if (variant->pragma != PRAGMA_NONE && setup->broken_promise)
             broken_pragma = setup->broken_promise;
     }

@@ -167,7 +167,7 @@ bool flags_link_prebuilt(struct words flags)
 {
     ARRAY_EACH (flag, flags)
         if (matches(*flag, WORDS("-l*", "[!-]*.[ao]", "[!-]*.so", "[!-]*.so.*")) &&
-            !matches(*flag, WORDS("-lm", "-lc", "-ldl", "-lrt", "-lpthread", "-lstdc++")))
+            !matches(*flag, WORDS("-lm", "-lmvec", "-lc", "-ldl", "-lrt", "-lpthread", "-lstdc++")))
             return true;
     return false;
 }

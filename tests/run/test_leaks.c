@@ -141,6 +141,22 @@ static void a_module_file_from_another_build_is_not_used(void **state)
     expect_own_mark(sandbox, results, "a/O1");
 }
 
+static void a_variants_library_never_serves_strict(void **state)
+{
+    struct sandbox *sandbox = *state;
+    const char *prelude = "double exp(double);";
+    sandbox_write(sandbox, "rough.c", "double exp(double x) { return 1 + x; }\n");
+    expect_run(sandbox, 0, "gcc -c rough.c && ar rc librough.a rough.o");
+    plant_kernel(sandbox,
+                 (struct plant){.name = "part", .prelude = prelude, .body = "y[0] = exp(x[0]);"});
+    plant_program(
+        sandbox,
+        (struct plant){.name = "whole", .prelude = prelude, .body = "printf(\"%g\\n\", exp(x));"});
+    json_t *results = planted_run(sandbox, 1, "--flags '-L. -lrough'");
+    expect_verdict(sandbox, results, "part/custom", "UNSUPPORTED", "own-library");
+    expect_verdict(sandbox, results, "whole/custom", "FAIL", "out-of-tolerance");
+}
+
 static void link_time_optimisation_erases_no_difference(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -191,6 +207,7 @@ int main(void)
         SANDBOX_TEST(a_constructor_runs_in_its_own_cell_and_mode),
         SANDBOX_TEST(fortran_shares_no_common_block_or_module),
         SANDBOX_TEST(a_module_file_from_another_build_is_not_used),
+        SANDBOX_TEST(a_variants_library_never_serves_strict),
         SANDBOX_TEST(link_time_optimisation_erases_no_difference),
         SANDBOX_TEST(every_openmp_thread_has_the_variants_mode),
     };
