@@ -129,7 +129,12 @@ struct words flags_for_language(struct arena *arena, struct words flags, enum la
     if (language != LANGUAGE_CXX && language != LANGUAGE_CUDA)
         words_add(arena, &foreign, "-std=*++*");
     if (language != LANGUAGE_FORTRAN)
-        words_extend(arena, &foreign, WORDS("-std=f[0-9]*", "-std=gnu", "-std=legacy"));
+        words_extend(arena, &foreign,
+                     WORDS("-std=f[0-9]*", "-std=gnu", "-std=legacy", "-cpp", "-fdefault-*-[0-9]*",
+                           "-freal-*", "-ffree-*", "-ffixed-form", "-ffixed-line-length*",
+                           "-fimplicit-none", "-fcheck=*", "-ffpe-*", "-finit-*", "-fbacktrace",
+                           "-fbackslash", "-fconvert=*", "-frecursive", "-fno-automatic",
+                           "-fno-range-check", "-fstack-arrays", "-fallow-argument-mismatch"));
 
     /* Prebuilt modules are still looked for there. */
     struct words kept = select_flags(arena, flags, foreign, false);

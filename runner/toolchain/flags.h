@@ -20,8 +20,9 @@ const char *flags_find_spoiler(struct words flags);
 /* Whether they say which instructions to use, in which case fprepro adds no -mfma. */
 bool flags_choose_cpu(struct words flags);
 
-/* What one language's compiler gets of flags that serve them all: no other language's -std, and no
- * folder for module files, in which parallel builds would read each other's. */
+/* What one language's compiler gets of flags that serve them all: no other language's -std, none of
+ * Fortran's usual options elsewhere, and no folder for module files, in which parallel builds would
+ * read each other's. */
 struct words flags_for_language(struct arena *arena, struct words flags, enum language language);
 
 /* Without macros, include folders and warnings: those that can change what a compiler does to

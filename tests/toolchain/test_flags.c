@@ -50,6 +50,10 @@ static void each_language_gets_its_own_standard_and_no_shared_module_folder(void
     for (enum language language = 0; language < LANGUAGE_COUNT; language++)
         assert_true(words_equal(flags_for_language(arena, flags, language),
                                 WORDS(own[language], "-I/a", "-I", "/b")));
+
+    flags = WORDS("-fdefault-real-8", "-ffree-form", "-ffreestanding");
+    assert_true(words_equal(flags_for_language(arena, flags, LANGUAGE_FORTRAN), flags));
+    assert_true(words_equal(flags_for_language(arena, flags, LANGUAGE_C), WORDS("-ffreestanding")));
 }
 
 static void siblings_keep_the_prefix_the_version_and_the_arguments(void **state)
