@@ -295,10 +295,10 @@ static double *product(struct oracle *o, size_t rows, size_t inner, size_t colum
 {
     double *result = oracle_array(o, rows * columns);
 
-    for (size_t at = 0; at < rows * columns; at++)
-        for (size_t p = 0; p < inner; p++)
-            result[at] = ADD(
-                result[at], MUL(left[at / columns * inner + p], right[p * columns + at % columns]));
+    for (size_t p = 0; p < inner; p++)
+        for (size_t i = 0; i < rows; i++)
+            for (size_t j = 0, at = i * columns; j < columns; j++, at++)
+                result[at] = ADD(result[at], MUL(left[i * inner + p], right[p * columns + j]));
     return result;
 }
 
