@@ -101,7 +101,7 @@ static void every_test_has_a_tolerance_or_a_pin(void **state)
 static void every_bound_pin_and_xfail_gives_its_reason(void **state)
 {
     static const char *const needs_reason[] = {
-        "norm:", "rel:", "abs:", "ulp:", "variants:", "xfail:"};
+        "norm:", "rel:", "abs:", "ulp:", "variants: [", "xfail:"};
     struct bundle *bundle = *state;
     const char *cursor = contents(&bundle->arena, bundle->suite.path), *line, *previous = "";
 
