@@ -87,7 +87,6 @@ static void read_directive(struct conditions *conditions, const char *at)
 static void scan_c(struct arena *arena, const char *at, struct definitions *found)
 {
     struct conditions conditions = {0};
-    struct definitions conditional = {0};
     bool *pending = NULL, in_directive = false, has_list = false;
     int parentheses = 0;
     for (; *at; at = skip_token(arena, at)) {
@@ -101,10 +100,7 @@ static void scan_c(struct arena *arena, const char *at, struct definitions *foun
         } else if (in_directive || conditions.dead_from) {
             continue;
         } else if (is_word(at, "fpk_kernel") || is_word(at, "main")) {
-            /* A kernel may keep a main() under #ifdef, for use by itself. */
-            pending = *at == 'f'         ? &found->kernel
-                      : conditions.depth ? &conditional.main
-                                         : &found->main;
+            pending = *at == 'f' ? &found->kernel : &found->main;
             parentheses = 0;
             has_list = false;
         } else if (pending && (*at == '(' || *at == ')')) {
@@ -117,7 +113,6 @@ static void scan_c(struct arena *arena, const char *at, struct definitions *foun
             pending = NULL;
         }
     }
-    found->main |= conditional.main && !found->kernel;
 }
 
 /* One line in lower case, without its comment or its spaces. */

@@ -32,7 +32,7 @@ static bool make_test(struct arena *arena, const char *path, struct words with, 
     ARRAY_EACH (source, test->sources)
         if (!scan_source(*source, &found, error))
             return false;
-    test->kind = found.kernel && !found.main ? TEST_KERNEL : TEST_PROGRAM;
+    test->kind = found.kernel ? TEST_KERNEL : TEST_PROGRAM;
     if (test->kind == TEST_PROGRAM)
         words_add(arena, &test->outputs, "stdout");
     return true;

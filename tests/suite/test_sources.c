@@ -38,7 +38,7 @@ static void test_kinds(void **state)
         {"a.c", KERNEL "#ifdef ALONE\n" MAIN "#endif\n", TEST_KERNEL},
         {"a.c", "struct s { int main; }; int domain(void) {}\n" KERNEL, TEST_KERNEL},
         {"a.cpp", "int n = 1'000; extern \"C\" void fpk_kernel(fpk *k) noexcept {}", TEST_KERNEL},
-        {"a.c", KERNEL MAIN, TEST_PROGRAM},
+        {"a.c", KERNEL MAIN, TEST_KERNEL},
         {"a.c", "/* " KERNEL " */", TEST_PROGRAM},
         {"a.c", "#if 0\n#if 1\n#endif\n" KERNEL "#endif\n", TEST_PROGRAM},
         {"a.c", "void fpk_kernel(struct fpk *); void f(void) { fpk_kernel(0); {} }", TEST_PROGRAM},
