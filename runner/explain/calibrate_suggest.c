@@ -244,13 +244,13 @@ static void suggest(struct text *text, const struct calibration *calibration)
 const char *calibrate_suggest(struct arena *arena, const struct calibrations *calibrations)
 {
     struct text text = {.arena = arena};
-    const struct suite *suite = NULL;
+    const char *path = NULL;
     text_append(&text, "tests:\n");
     ARRAY_EACH (calibration, calibrations->tests) {
-        if (calibration->suite != suite && calibration->suite->path)
+        if (calibration->suite->path && !text_equal(calibration->suite->path, path))
             text_append(&text, "  # Paste each `tolerance` into its test in %s\n",
                         layout_name(arena, calibration->suite->path));
-        suite = calibration->suite;
+        path = calibration->suite->path;
         suggest(&text, calibration);
     }
     return text.bytes;

@@ -263,9 +263,7 @@ static void sort_flags(struct expansion *expansion, struct words flags)
         if (text_equal(flag, "-Ofast")) {
             words_add(arena, context, "-O3");
             add_own_part(expansion, WORDS("-ffast-math"));
-        } else if (parts_match(UMBRELLAS, flag)) {
-            add_own_part(expansion, option);
-        } else if (is_accounted_for(expansion->unit, flag)) {
+        } else if (!parts_match(UMBRELLAS, flag) && is_accounted_for(expansion->unit, flag)) {
             continue;
         } else if (parts_match(CONTEXT, flag) || flags_choose_cpu(option) ||
                    text_ends_with(flags.items[i], "harness/pragma/off.h")) {

@@ -10,21 +10,51 @@
 struct flag_search {
     struct inquiry *inquiry;
     struct parts parts;
+    bool wants_answer; /* the variant's own result, and not just its symptom */
+    const bool *scope; /* the units that get the chosen parts; NULL for all */
 };
+
+static struct setting setting_for(struct flag_search *search, const bool *chosen)
+{
+    struct inquiry *inquiry = search->inquiry;
+    struct setting setting = parts_setting(inquiry, &search->parts, chosen);
+    if (!search->scope)
+        return setting;
+    struct setting plain = parts_setting(
+        inquiry, &search->parts, delta_uniform(inquiry->arena, search->parts.all.count, false));
+    for (size_t i = 0; i < setting.recipe.units.count; i++)
+        if (!search->scope[i])
+            setting.recipe.units.items[i] = plain.recipe.units.items[i];
+    return setting;
+}
 
 static struct outcome try_parts(struct flag_search *search, const bool *chosen)
 {
-    return inquiry_try(search->inquiry, parts_setting(search->inquiry, &search->parts, chosen));
+    return inquiry_try(search->inquiry, setting_for(search, chosen));
 }
 
-static bool shows(void *search, const bool *chosen)
+static bool parts_suffice(void *context, const bool *chosen)
 {
-    return try_parts(search, chosen).shows;
+    struct flag_search *search = context;
+    struct outcome outcome = try_parts(search, chosen);
+    return search->wants_answer ? outcome.is_variant : outcome.shows;
 }
 
-static bool gives_answer(void *search, const bool *chosen)
+static bool units_suffice(void *context, const bool *scope)
 {
-    return try_parts(search, chosen).is_variant;
+    struct flag_search *search = context;
+    search->scope = scope;
+    return parts_suffice(search,
+                         delta_uniform(search->inquiry->arena, search->parts.all.count, true));
+}
+
+/* The files come first, which takes only links. Then a set of flags costs one compile, not all. */
+static const bool *minimise(struct flag_search *search)
+{
+    struct arena *arena = search->inquiry->arena;
+    size_t units = search->inquiry->trial->recipe.units.count;
+    search->scope = units > 2 ? delta_minimise(arena, units, units_suffice, search) : NULL;
+    return delta_minimise(arena, search->parts.all.count, parts_suffice, search);
 }
 
 /* An umbrella is an answer only where its parts together fall short of it. */
@@ -202,7 +232,7 @@ bool stage_flags(struct inquiry *inquiry, bool in_full)
 {
     struct arena *arena = inquiry->arena;
     struct explanation *explanation = &inquiry->explanation;
-    struct flag_search search = {inquiry, parts_expand(inquiry)};
+    struct flag_search search = {.inquiry = inquiry, .parts = parts_expand(inquiry)};
     struct outcome whole = try_whole(&search);
     if (!whole.shows) {
         inquiry_remark(inquiry, "Cause",
@@ -213,14 +243,16 @@ bool stage_flags(struct inquiry *inquiry, bool in_full)
     }
 
     size_t count = search.parts.all.count;
-    const bool *chosen = delta_minimise(arena, count, shows, &search);
-    inquiry->bad = parts_setting(inquiry, &search.parts, chosen);
+    const bool *chosen = minimise(&search);
+    inquiry->bad = setting_for(&search, chosen);
+    search.scope = NULL;
     explanation->has_flags = true;
     explanation->flags = names_of(&search, chosen);
     explanation->fuses = words_find_prefix(explanation->flags, "-ffp-contract=") ||
                          words_find_prefix(explanation->flags, "#pragma");
     explanation->context = shown_context(&search);
-    explanation->gives_answer = inquiry_try(inquiry, inquiry->bad).is_variant;
+    explanation->gives_answer =
+        inquiry_try(inquiry, inquiry->bad).is_variant || try_parts(&search, chosen).is_variant;
     add_remedies(&search, chosen);
     size_t named = explanation->flags.count;
     settle_verdict(&search, chosen);
@@ -228,7 +260,8 @@ bool stage_flags(struct inquiry *inquiry, bool in_full)
     if (explanation->gives_answer) {
         explanation->all_flags = explanation->flags;
     } else if (in_full && whole.is_variant) {
-        const bool *needed = delta_minimise(arena, count, gives_answer, &search);
+        search.wants_answer = true;
+        const bool *needed = minimise(&search);
         explanation->all_flags = names_of(&search, needed);
         if (explanation->flags.count > named) /* a default, which stage_licence() has spelled out */
             words_add(arena, &explanation->all_flags, explanation->flags.items[named]);

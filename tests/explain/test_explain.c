@@ -18,7 +18,13 @@ static void finds_a_static_function_among_many_files(void **state)
 {
     struct sandbox *sandbox = *state;
     struct haystack haystack = haystack_write(sandbox, 4, 6);
-    json_t *found = explain(sandbox, haystack.suite, "-Ofast");
+    sandbox_write_script(sandbox, "cc",
+                         "echo \"$*\" >> \"$(dirname \"$0\")/calls\"; exec gcc \"$@\"");
+    json_t *found =
+        explain(sandbox, text_format(&sandbox->arena, "%s --cc ./cc", haystack.suite), "-Ofast");
+    /* An innocent file is compiled as strict, the variant, all parts, none, and the cure. */
+    expect_run(sandbox, 0, "grep -c 'part-0[.]c ' calls");
+    assert_string_equal(sandbox->output, "5\n");
     expect_finding(sandbox, found, "function", haystack.function);
     expect_finding(sandbox, found, "file", text_format(&sandbox->arena, "*/%s", haystack.file));
 }
