@@ -47,7 +47,7 @@ static void test_kinds(void **state)
          TEST_KERNEL},
         {"a.f90", "subroutine s(k) &\n  & bind(c, name=\"fpk_kernel\")\nend\n", TEST_KERNEL},
         {"a.f", "C     program x\n      subroutine fpk_kernel(k)\n      end\n", TEST_KERNEL},
-        {"a.f90", "subroutine fpk_kernel(k)\nend\nprogram p\nend\n", TEST_PROGRAM},
+        {"a.f90", "subroutine fpk_kernel(k)\nend\nprogram p\nend\n", TEST_KERNEL},
         {"a.f90", "print *, 'subroutine fpk_kernel(k)'\nend\n", TEST_PROGRAM},
         {"a.f90", "interface\nsubroutine fpk_kernel(k)\nend\nend interface\nend\n", TEST_PROGRAM},
     };
