@@ -192,7 +192,7 @@ void stage_lines(struct inquiry *inquiry)
             record(&search, all, false);
         return;
     }
-    if (!explanation->fuses)
+    if (!explanation->fuses && !inquiry->hints.count)
         inquiry_remark(inquiry, "Cause",
                        "The compiler fuses a * b + c although -ffp-contract=off is in force. With "
                        "those instructions split, the difference is gone.");
