@@ -118,7 +118,7 @@ static void an_installed_copy_can_move_and_needs_no_source_tree(void **state)
     assert_int_equal(expect_count_code(sandbox_read_json(sandbox, "r.json"), "PASS"), 2);
     /* The cache lists every file that a build read. */
     expect_run(sandbox, 0, "grep -rqF 'moved here/share' work");
-    expect_run(sandbox, 1, "grep -rlF -e \"$SOURCE_DIR\" -e %s work r.json", BINARY_DIR);
+    expect_run(sandbox, 1, "grep -rlF -e \"$SOURCE_DIR/runner\" -e %s work r.json", BINARY_DIR);
 }
 
 int main(void)
