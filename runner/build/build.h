@@ -73,11 +73,10 @@ bool build_link(struct builder *builder, struct arena *arena, const struct compi
                 struct words objects, struct words flags, struct artifact *executable);
 
 /*
- * Joins one build of a kernel into one object that shares nothing with any other build. Its only
- * global symbols are SYMBOL_kernel, which was fpk_kernel, and SYMBOL_init_start and
- * SYMBOL_init_end, around the pointers to its static constructors, which no longer run by
- * themselves. Its static destructors never run. It is a failure if the kernel defines no
- * fpk_kernel.
+ * Joins one build of a kernel into one object that shares nothing with any other build. Its
+ * fpk_kernel becomes SYMBOL_kernel. Its static constructors no longer run by themselves: if it has
+ * any, the pointers to them lie between SYMBOL_init_start and SYMBOL_init_end. Its static
+ * destructors never run. It is a failure if the kernel defines no fpk_kernel.
  */
 bool build_isolate(struct builder *builder, struct arena *arena, const struct recipe *recipe,
                    const struct objects *objects, const char *symbol, struct artifact *object);

@@ -27,7 +27,10 @@ static bool is_elf_program(const char *path)
 static struct digest digest_program(struct builder *builder, const char *path)
 {
     struct hash hash = hash_begin();
-    hash_add_field(&hash, "contents", cache_file_digest(builder->cache, path)->hex);
+    scheduler_step_out(builder->workspace->scheduler); /* a compiler is tens of megabytes */
+    struct digest contents = hash_file(path);
+    scheduler_step_in(builder->workspace->scheduler);
+    hash_add_field(&hash, "contents", contents.hex);
     if (!is_elf_program(path))
         return hash_end(&hash);
 

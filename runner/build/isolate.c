@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "build/driver.h"
+#include "build/plain_object.h"
 #include "build/step.h"
 
 #include <string.h>
@@ -16,43 +17,14 @@ enum {
     LARGEST_OBJECT = 1024 * 1024 * 1024
 };
 
-/* What objects need before they can be renamed. Each implies the one before. */
-enum need {
-    NEED_NOTHING,
-    NEED_JOINING,
-    NEED_FINISHING
-};
-
-static bool mentions(const struct text *object, struct words names)
+/* By contents, not by flags: a wrapper may add -flto. */
+static bool is_intermediate_code(const struct text *object)
 {
-    ARRAY_EACH (name, names)
+    struct words sections = WORDS(".gnu.lto_", ".llvm.lto");
+    ARRAY_EACH (name, sections)
         if (memmem(text_string(object), object->length, *name, strlen(*name)))
             return true;
-    return false;
-}
-
-/* By contents, not by flags: a wrapper may add -flto. A board has no fork, so there even C's
- * common symbols must not be shared, and only the linker can make those local. */
-static enum need find_need(const struct builder *builder, struct words objects)
-{
-    struct arena arena = {0};
-    enum need need =
-        objects.count > 1 || builder->toolchain->target->board ? NEED_JOINING : NEED_NOTHING;
-    ARRAY_EACH (path, objects) {
-        struct text object = {.arena = &arena};
-        struct error the_linker_will_say;
-        file_read(*path, LARGEST_OBJECT, &object, &the_linker_will_say);
-        if (text_starts_with(text_string(&object), "BC\xc0\xde") ||
-            mentions(&object, WORDS(".gnu.lto_", ".llvm.lto")))
-            need = NEED_FINISHING;
-        else if (need == NEED_NOTHING &&
-                 (mentions(&object, WORDS(".group", ".gnu.linkonce", "init_array", "fini_array",
-                                          ".ctors", ".dtors")) ||
-                  !mentions(&object, WORDS("fpk_kernel"))))
-            need = NEED_JOINING;
-    }
-    arena_free(&arena);
-    return need;
+    return text_starts_with(text_string(object), "BC\xc0\xde");
 }
 
 static struct words finish_lto_flags(struct builder *builder, struct arena *arena,
@@ -122,28 +94,22 @@ static struct words join_command(struct step *step, const char *ld, const char *
     return command;
 }
 
-/* `plain` is an object that was not joined, and so lacks the ends of its empty constructor list. */
-static struct words rename_command(struct arena *arena, const char *objcopy, const char *symbol,
-                                   const char *plain)
+static struct words rename_command(struct arena *arena, const char *objcopy, const char *symbol)
 {
     struct words command = words_copy(arena, WORDS(objcopy));
     struct words parts = WORDS("kernel", "init_start", "init_end");
     ARRAY_EACH (part, parts) {
         const char *name = text_format(arena, "%s_%s", symbol, *part);
-        if (plain && part != parts.items)
-            words_extend(arena, &command,
-                         WORDS("--add-symbol", text_format(arena, "%s=.text:0,global", name)));
-        else
-            words_extend(arena, &command,
-                         WORDS("--redefine-sym", text_format(arena, "fpk_%s=%s", *part, name),
-                               "--keep-global-symbol", name));
+        words_extend(arena, &command,
+                     WORDS("--redefine-sym", text_format(arena, "fpk_%s=%s", *part, name),
+                           "--keep-global-symbol", name));
     }
-    words_extend(arena, &command, WORDS(plain ? plain : "joined.o", "kernel.o"));
+    words_extend(arena, &command, WORDS("joined.o", "kernel.o"));
     return command;
 }
 
 static bool join_and_rename(struct builder *builder, struct arena *arena, struct words objects,
-                            enum need need, const char *symbol, struct artifact *object)
+                            const char *symbol, struct artifact *object)
 {
     const char *ld = build_find_tool(builder, "ld"), *objcopy = build_find_tool(builder, "objcopy");
     if (!ld || !objcopy) {
@@ -156,15 +122,14 @@ static bool join_and_rename(struct builder *builder, struct arena *arena, struct
     step_begin(&step, builder, arena, "isolate");
     const char *script = workspace_data_path(&step.scratch, "harness/isolate.ld");
     struct words join = join_command(&step, ld, script, objects);
-    struct words rename = rename_command(&step.scratch, objcopy, symbol,
-                                         need == NEED_NOTHING ? objects.items[0] : NULL);
+    struct words rename = rename_command(&step.scratch, objcopy, symbol);
     hash_add_words(&step.key, "join", join);
     hash_add_words(&step.key, "rename", rename);
     hash_add_field(&step.key, "script", cache_file_digest(builder->cache, script)->hex);
     driver_hash_program(builder, &step.key, ld);
     driver_hash_program(builder, &step.key, objcopy);
 
-    if (!step_fetch(&step) && (need == NEED_NOTHING || step_run(&step, join, "joined.o", NULL)) &&
+    if (!step_fetch(&step) && step_run(&step, join, "joined.o", NULL) &&
         step_run(&step, rename, "kernel.o", NULL))
         step_keep(&step, "kernel.o");
     if (step.log && strstr(step.log, "`fpk_kernel' not defined"))
@@ -173,13 +138,26 @@ static bool join_and_rename(struct builder *builder, struct arena *arena, struct
     return step_end_with(&step, object);
 }
 
-bool build_isolate(struct builder *builder, struct arena *arena, const struct recipe *recipe,
-                   const struct objects *objects, const char *symbol, struct artifact *object)
+static bool store_renamed(struct builder *builder, struct arena *arena, const struct text *renamed,
+                          struct artifact *object)
 {
-    enum need need = find_need(builder, objects->paths);
-    if (need != NEED_FINISHING)
-        return join_and_rename(builder, arena, objects->paths, need, symbol, object);
+    struct step step;
+    step_begin(&step, builder, arena, "isolate a plain object");
+    hash_add_bytes(&step.key, renamed->bytes, renamed->length);
+    if (!step_fetch(&step)) {
+        struct error error;
+        if (!file_write(path_join(&step.scratch, step.folder, "kernel.o"), renamed->bytes,
+                        renamed->length, &error))
+            workspace_fail(builder->workspace, &error);
+        step_keep(&step, "kernel.o");
+    }
+    return step_end_with(&step, object);
+}
 
+static bool finish_and_join(struct builder *builder, struct arena *arena,
+                            const struct recipe *recipe, const struct objects *objects,
+                            const char *symbol, struct artifact *object)
+{
     const struct unit *last = &recipe->units.items[recipe->units.count - 1];
     if (!last->compiler->family->finish_lto.count) {
         *object = (struct artifact){.log = "the objects need link-time optimisation, and the "
@@ -189,7 +167,31 @@ bool build_isolate(struct builder *builder, struct arena *arena, const struct re
     if (!finish_lto(builder, arena, last, objects->paths, object))
         return false;
     double seconds = object->seconds;
-    bool isolated = join_and_rename(builder, arena, WORDS(object->path), need, symbol, object);
+    bool isolated = join_and_rename(builder, arena, WORDS(object->path), symbol, object);
     object->seconds += seconds;
+    return isolated;
+}
+
+bool build_isolate(struct builder *builder, struct arena *arena, const struct recipe *recipe,
+                   const struct objects *objects, const char *symbol, struct artifact *object)
+{
+    struct arena scratch = {0};
+    struct text contents = {.arena = &scratch};
+    bool needs_finishing = false;
+    ARRAY_EACH (path, objects->paths) {
+        struct error the_linker_will_say;
+        contents = (struct text){.arena = &scratch};
+        file_read(*path, LARGEST_OBJECT, &contents, &the_linker_will_say);
+        needs_finishing = needs_finishing || is_intermediate_code(&contents);
+    }
+
+    bool isolated;
+    if (needs_finishing)
+        isolated = finish_and_join(builder, arena, recipe, objects, symbol, object);
+    else if (objects->paths.count == 1 && plain_object_rename(&contents, symbol))
+        isolated = store_renamed(builder, arena, &contents, object);
+    else
+        isolated = join_and_rename(builder, arena, objects->paths, symbol, object);
+    arena_free(&scratch);
     return isolated;
 }

@@ -3,6 +3,7 @@
 
 #include "device/probe_program.h"
 #include "harness/probes/findings.h"
+#include "toolchain/flags.h"
 
 #include <string.h>
 
@@ -46,7 +47,9 @@ static struct words link_flags_for(const struct site *site, struct arena *arena,
                                    const struct probe *probe, enum link_inputs inputs)
 {
     struct words flags = {0};
-    if (text_equal(site->toolchain.system, "linux")) {
+    /* Only where there is a library to load: it triples the time of a C++ link. */
+    if (text_equal(site->toolchain.system, "linux") &&
+        (probe->compiler->ldflags.count || flags_link_prebuilt(probe->link_flags))) {
         if (probe->compiler->family->driver == DRIVER_NVCC)
             words_extend(arena, &flags,
                          WORDS("-Xlinker", "--no-as-needed,--allow-shlib-undefined"));

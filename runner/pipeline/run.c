@@ -138,22 +138,26 @@ static struct result *take_results(struct run *run, const struct task *task)
     return first;
 }
 
+/* Each program is a batch of its own. They come last, and so keep the cores busy while the last
+ * kernels link and run. */
 static void make_batches(struct run *run)
 {
     struct arena *arena = run->pipeline->arena;
-    size_t limit = kernels_per_batch(run), open = SIZE_MAX;
+    size_t limit = kernels_per_batch(run);
+    struct batch programs = {0};
     run->batches.count = 0;
     ARRAY_EACH (task, run->station->section->tasks) {
-        bool is_kernel = task->test->kind == TEST_KERNEL;
-        size_t index = open;
-        if (!is_kernel || open == SIZE_MAX || run->batches.items[open].count == limit) {
-            index = run->batches.count;
-            ARRAY_PUSH(arena, run->batches, (struct batch){0});
-            open = is_kernel ? index : open;
+        struct placed_task placed = {task, take_results(run, task)};
+        if (task->test->kind == TEST_PROGRAM) {
+            ARRAY_PUSH(arena, programs, placed);
+            continue;
         }
-        *ARRAY_ADD(arena, run->batches.items[index]) =
-            (struct placed_task){task, take_results(run, task)};
+        if (!run->batches.count || run->batches.items[run->batches.count - 1].count == limit)
+            ARRAY_PUSH(arena, run->batches, (struct batch){0});
+        ARRAY_PUSH(arena, run->batches.items[run->batches.count - 1], placed);
     }
+    ARRAY_EACH (program, programs)
+        *ARRAY_ADD(arena, run->batches) = (struct batch){program, 1, 1};
 }
 
 static void record_target(struct run *run)

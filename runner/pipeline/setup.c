@@ -92,20 +92,24 @@ static void choose_flags(struct station *station, const struct variant *variant,
             text_format(arena, "%s needs an operating system", language_name(compiler->language)));
 }
 
+static void choose_for_language(void *context, size_t language)
+{
+    struct station *station = context;
+    const struct compiler *compiler = &station->site.toolchain.compilers[language];
+    ARRAY_EACH (variant, station->section->variants) {
+        if (compiler->missing)
+            set_unsupported(find_setup(station, *variant, language), "no-compiler",
+                            compiler->missing);
+        else
+            choose_flags(station, *variant, compiler);
+    }
+}
+
 void setups_choose_flags(struct station *station)
 {
-    const struct section *section = station->section;
     station->setups = ARENA_NEW_ARRAY(station->pipeline->arena, struct variant_setup,
-                                      section->variants.count * LANGUAGE_COUNT);
-    ARRAY_EACH (variant, section->variants)
-        for (enum language language = 0; language < LANGUAGE_COUNT; language++) {
-            const struct compiler *compiler = &station->site.toolchain.compilers[language];
-            if (compiler->missing)
-                set_unsupported(find_setup(station, *variant, language), "no-compiler",
-                                compiler->missing);
-            else
-                choose_flags(station, *variant, compiler);
-        }
+                                      station->section->variants.count * LANGUAGE_COUNT);
+    scheduler_map(station->site.workspace->scheduler, LANGUAGE_COUNT, choose_for_language, station);
 }
 
 /* The probes of a station. It is walked twice: first to ask, then to read the answers. */
