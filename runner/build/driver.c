@@ -179,8 +179,9 @@ static const char *find_named_program(struct arena *arena, const char *output)
     return NULL;
 }
 
-const char *driver_find_program(struct builder *builder, const struct compiler *compiler,
-                                const char *name)
+/* The program that the driver uses under this name, or NULL. */
+static const char *driver_find_program(struct builder *builder, const struct compiler *compiler,
+                                       const char *name)
 {
     struct workspace *workspace = builder->workspace;
     struct arena arena = {0};

@@ -141,8 +141,4 @@ void program_run(struct site *site, struct experiment *experiment);
 /* The file that a program gets as its standard input, or NULL. */
 const char *program_input_path(struct arena *arena, const struct test *test);
 
-/* The executable that program_run() would run for a trial, or false with the log. */
-bool program_link(struct site *site, struct arena *arena, const struct trial *trial,
-                  struct artifact *executable);
-
 #endif

@@ -33,8 +33,8 @@ static struct words watcher_flags(struct arena *arena, const struct trial *trial
     return flags;
 }
 
-bool program_link(struct site *site, struct arena *arena, const struct trial *trial,
-                  struct artifact *executable)
+static bool program_link(struct site *site, struct arena *arena, const struct trial *trial,
+                         struct artifact *executable)
 {
     struct artifact watcher = {0};
     if (!build_support(&site->builder, arena,

@@ -23,7 +23,8 @@ static const struct {
     [FINDING_TARGET] = {"target", COLOUR_RED},
 };
 
-const char *finding_name(enum finding finding)
+/* NULL for FINDING_NONE. */
+static const char *finding_name(enum finding finding)
 {
     return findings[finding].name;
 }

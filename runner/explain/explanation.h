@@ -52,9 +52,6 @@ struct explanation {
     ARRAY(struct remark) remarks; /* all of the above, for a person */
 };
 
-/* NULL for FINDING_NONE. */
-const char *finding_name(enum finding finding);
-
 void explanation_remark(struct arena *arena, struct explanation *explanation, const char *topic,
                         const char *format, ...) PRINTF_LIKE(4, 5);
 

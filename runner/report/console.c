@@ -130,15 +130,6 @@ bool console_show(struct console *console, const struct result *result)
     return written;
 }
 
-void console_hide_bar(struct console *console)
-{
-    struct arena arena = {0};
-    struct text text = {.arena = &arena};
-    erase_bar(console, &text);
-    emit(console, text_string(&text));
-    arena_free(&arena);
-}
-
 bool console_end(struct console *console, const struct results *results, struct error *error)
 {
     const struct console_options *options = &console->options;

@@ -41,9 +41,6 @@ void console_open(struct console *console, FILE *stream, const struct console_op
 /* Returns false once a write has failed: a closed pipe or a full disk. */
 bool console_show(struct console *console, const struct result *result);
 
-/* Takes the bar off the screen, before a message to standard error. The next cell redraws it. */
-void console_hide_bar(struct console *console);
-
 /* The warnings, the notes, the summary and the table. It is an error if any write has failed. */
 bool console_end(struct console *console, const struct results *results, struct error *error);
 
