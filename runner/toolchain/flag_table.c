@@ -116,7 +116,7 @@ static const struct flag_row rows[] = {
      .negation = "-fno-stack-arrays", .part_of = UMBRELLA_OFAST},
 
     /* Levels and umbrellas. */
-    {"-O -O[0-4sgz]", FLAG_SAFE, .traits = TRAIT_LEVEL},
+    {"-O -O[0-9sgz] -O[1-9][0-9]", FLAG_SAFE, .traits = TRAIT_LEVEL},
     {"-Ofast", FAST_MATH, .traits = SPOILS | TRAIT_LINKS_FLUSHING | TRAIT_LEVEL,
      .drivers = GCC | LLVM, .umbrella = UMBRELLA_OFAST},
     {"-ffast-math", FAST_MATH, .traits = SPOILS | TRAIT_LINKS_FLUSHING, .drivers = GCC | LLVM,
@@ -250,6 +250,7 @@ static const struct flag_row rows[] = {
      "-fexceptions -fno-exceptions -frtti -fno-rtti -fpermissive -fno-gnu-unique "
      "-fno-threadsafe-statics -fwrapv -f*strict-aliasing -fno-strict-overflow "
      "-fno-delete-null-pointer-checks -fno-lto -f*fat-lto-objects -flto-partition=* "
+     "-f*use-linker-plugin "
      "-f*unroll-loops -finline-functions -fno-inline* -f*tree-vectorize -f*tree-loop-vectorize "
      "-f*tree-slp-vectorize -fvectorize -fno-vectorize -f*slp-vectorize -fno-builtin* "
      "-ffreestanding -fno-frontend-optimize -f*underscoring -fno-second-underscore "
