@@ -7,6 +7,10 @@
 #include "build/step.h"
 #include "toolchain/dialect.h"
 
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
 struct assembler {
     struct builder *builder;
     struct arena *arena;
@@ -28,14 +32,17 @@ static struct words input_words(const struct assembler *assembler, const struct 
     return words;
 }
 
-/* LLVM's own reads the symbols of its intermediate code. */
+/* LLVM's own reads the symbols of its intermediate code, unless it is of another version. */
 static const char *find_archiver(struct builder *builder)
 {
     const struct compiler *compiler = &builder->toolchain->compilers[LANGUAGE_C];
     const char *own = compiler->family->driver == DRIVER_CLANG
                           ? driver_find_program(builder, compiler, "llvm-ar")
                           : NULL;
-    return own ?: build_find_tool(builder, "ar");
+    char archiver[PATH_MAX], driver[PATH_MAX];
+    bool is_own = own && realpath(own, archiver) && realpath(compiler->command.items[0], driver) &&
+                  !strncmp(archiver, driver, (size_t)(path_name(driver) - driver));
+    return is_own ? own : build_find_tool(builder, "ar") ?: own;
 }
 
 /* Writes out those that are prebuilt, and lists all in their order, which decides a link. */

@@ -9,6 +9,7 @@
 #include "toolchain/dialect.h"
 #include "toolchain/flags.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -230,18 +231,43 @@ static bool try_the_rest(struct compilation *compilation)
     return false;
 }
 
+static size_t closeness(const struct unit *user, const struct unit *definer)
+{
+    size_t shared = 0;
+    while (user->source[shared] && user->source[shared] == definer->source[shared])
+        shared++;
+    const char *slash = memrchr(user->source, '/', shared);
+    return (slash ? (size_t)(slash - user->source) : 0) +
+           (words_equal(user->flags, definer->flags) ? PATH_MAX : 0);
+}
+
+/* Two libraries may each have a module of one name. The one with the user's own flags serves, or
+ * else the one in the nearest folder. */
+static struct source *choose_definer(const struct source *user, const struct sources *definers)
+{
+    struct source *best = definers->items[0];
+    for (size_t i = 1; i < definers->count; i++)
+        if (closeness(user->unit, definers->items[i]->unit) > closeness(user->unit, best->unit))
+            best = definers->items[i];
+    return best;
+}
+
 static void find_providers(struct compilation *compilation)
 {
     struct arena *scratch = &compilation->scratch;
     struct table definers = {0};
     ARRAY_EACH (source, compilation->all)
-        ARRAY_EACH (name, (*source)->scan.defines)
-            if (!table_get(&definers, *name))
-                table_put(scratch, &definers, *name, *source);
+        ARRAY_EACH (name, (*source)->scan.defines) {
+            struct sources *list =
+                table_get(&definers, *name) ?: ARENA_NEW(scratch, struct sources);
+            ARRAY_PUSH(scratch, *list, *source);
+            table_put(scratch, &definers, *name, list);
+        }
     ARRAY_EACH (source, compilation->all)
         ARRAY_EACH (name, (*source)->scan.uses)
             if (table_get(&definers, *name) && !words_contain((*source)->scan.defines, *name))
-                ARRAY_PUSH(scratch, (*source)->providers, table_get(&definers, *name));
+                ARRAY_PUSH(scratch, (*source)->providers,
+                           choose_definer(*source, table_get(&definers, *name)));
 }
 
 bool fortran_compile(struct builder *builder, struct arena *arena, const struct unit *units,

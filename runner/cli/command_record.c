@@ -29,6 +29,11 @@ static enum status record(struct invocation *invocation, struct error *error)
     if (!recorder_run(invocation->arena, invocation->settings.paths,
                       invocation->output ?: DEFAULT_RECORDING, &build, error))
         return STATUS_ERROR;
+    ARRAY_EACH (source, build.rewritten)
+        fprintf(stderr,
+                "fprepro: warning: %s changed after it was compiled. A replay reads it as it is "
+                "now, and so may not build the same program.\n",
+                text_printable(invocation->arena, *source));
     if (build.new_steps)
         summarise(invocation->arena, &build.recording);
     else if (!build.exit_status)

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "record/tool_command.h"
+#include "suite/files.h"
 #include "suite/recording.h"
 
 #include <fnmatch.h>
@@ -71,18 +72,24 @@ static const char *forced_language(const struct observation *seen, const struct 
     return text_equal(name, "none") ? NULL : name;
 }
 
+static bool is_header(const struct observation *seen, const struct flag *flag)
+{
+    const char *forced = forced_language(seen, flag);
+    return is_operand(seen, flag) &&
+           (forced ? flag_matches("*-header", forced) : files_role(flag->spelling) == FILE_HEADER);
+}
+
 /* LANGUAGE_COUNT for what is no source. */
 static enum language source_language(const struct observation *seen, const struct flag *flag)
 {
-    if (!is_operand(seen, flag))
+    if (!is_operand(seen, flag) || is_header(seen, flag))
         return LANGUAGE_COUNT;
     const char *forced = forced_language(seen, flag);
     if (forced)
-        return flag_matches("*-header", forced) ? LANGUAGE_COUNT
-               : flag_matches("c++*", forced)   ? LANGUAGE_CXX
-               : flag_matches("f*", forced)     ? LANGUAGE_FORTRAN
-               : flag_matches("cu*", forced)    ? LANGUAGE_CUDA
-                                                : LANGUAGE_C;
+        return flag_matches("c++*", forced)  ? LANGUAGE_CXX
+               : flag_matches("f*", forced)  ? LANGUAGE_FORTRAN
+               : flag_matches("cu*", forced) ? LANGUAGE_CUDA
+                                             : LANGUAGE_C;
     if (flag_matches("*.c", flag->spelling) && seen->command.language == LANGUAGE_CXX)
         return LANGUAGE_CXX;
     return language_of(flag->spelling);
@@ -98,32 +105,64 @@ static struct recorded_step *add_compile(struct observation *seen, const struct 
 {
     struct arena *arena = seen->arena;
     struct recorded_step *step = new_step(seen, STEP_COMPILE, output, digest);
-    step->language = source_language(seen, source);
+    const char *forced = forced_language(seen, source);
+    if (!is_header(seen, source))
+        step->language = source_language(seen, source);
+    else if (forced)
+        step->language = text_starts_with(forced, "c++") ? LANGUAGE_CXX : LANGUAGE_C;
+    else
+        forced = step->language == LANGUAGE_CXX ? "c++-header" : "c-header";
     step->source = path_absolute(arena, source->spelling);
     step->source_as_typed = source->spelling;
+    step->source_digest = digest_text(arena, hash_file(step->source));
     ARRAY_EACH (flag, seen->command.flags)
         if (!is_operand(seen, flag) && !is_only_for_links(flag) &&
-            !flag_matches("-c -x -x[acfn]*", flag->words.items[0]))
+            !flag_matches("-c -E -S -emit-llvm -x -x[acfn]*", flag->words.items[0]))
             words_extend(arena, &step->flags, flag->words);
     step->flags = flags_resolve_paths(arena, step->flags, seen->folder);
-    if (forced_language(seen, source))
-        words_extend(arena, &step->flags, WORDS("-x", forced_language(seen, source)));
+    if (forced)
+        words_extend(arena, &step->flags, WORDS("-x", forced));
     ARRAY_PUSH(arena, seen->steps, step);
     return step;
 }
 
+/* NULL for standard output. */
+static const char *compile_output(const struct observation *seen, const struct flag *source)
+{
+    const struct tool_command *command = &seen->command;
+    if (command->output || tool_command_has(command, "-E"))
+        return command->output;
+    if (is_header(seen, source))
+        return text_format(seen->arena, "%s.gch", source->spelling);
+    bool is_text = tool_command_has(command, "-S");
+    const char *extension =
+        tool_command_has(command, "-emit-llvm") ? (is_text ? "ll" : "bc") : (is_text ? "s" : "o");
+    return text_format(seen->arena, "%s.%s", path_stem(seen->arena, source->spelling), extension);
+}
+
+/* Also those that stop short of an object, from which a later one may go on. */
 static void observe_compiles(struct observation *seen)
 {
-    struct arena *arena = seen->arena;
     ARRAY_EACH (flag, seen->command.flags) {
-        if (source_language(seen, flag) == LANGUAGE_COUNT)
+        if (is_header(seen, flag) ? tool_command_has(&seen->command, "-E -S")
+                                  : source_language(seen, flag) == LANGUAGE_COUNT)
             continue;
-        const char *object =
-            real_path(arena, seen->command.output
-                                 ?: text_format(arena, "%s.o", path_stem(arena, flag->spelling)));
-        if (object)
-            add_compile(seen, flag, object, hash_file(object));
+        const char *output = real_path(seen->arena, compile_output(seen, flag) ?: "");
+        if (output)
+            add_compile(seen, flag, output, hash_file(output));
     }
+}
+
+/* To precompile one takes no -c. */
+static bool has_only_headers(const struct observation *seen)
+{
+    bool has_header = false;
+    ARRAY_EACH (flag, seen->command.flags) {
+        if (is_operand(seen, flag) && !is_header(seen, flag))
+            return false;
+        has_header |= is_header(seen, flag);
+    }
+    return has_header;
 }
 
 /* What an archive holds says more than the commands that made it, which may be many. */
@@ -152,13 +191,18 @@ static const char *find_library(const struct observation *seen, const char *name
     if (*name != ':' && !is_static)
         words_add(arena, &files, text_format(arena, "lib%s.so", name));
     words_add(arena, &files, *name == ':' ? name + 1 : text_format(arena, "lib%s.a", name));
-    ARRAY_EACH (flag, seen->command.flags)
-        if (text_starts_with(flag->spelling, "-L") && flag->value)
-            ARRAY_EACH (file, files) {
-                const char *path = real_path(arena, path_join(arena, flag->value, *file));
-                if (path)
-                    return path;
-            }
+    struct words folders = {0}, options = WORDS("-L*", "-B*");
+    ARRAY_EACH (option, options)
+        ARRAY_EACH (flag, seen->command.flags)
+            if (flag_matches(*option, flag->spelling) && flag->value)
+                words_add(arena, &folders, flag->value);
+    words_add(arena, &folders, "/usr/local/lib"); /* where the build may have installed its own */
+    ARRAY_EACH (folder, folders)
+        ARRAY_EACH (file, files) {
+            const char *path = real_path(arena, path_join(arena, *folder, *file));
+            if (path)
+                return path;
+        }
     return NULL;
 }
 
@@ -226,8 +270,7 @@ static void observe_link(struct observation *seen)
             ARRAY_PUSH(arena, link->arguments, link_source(seen, flag, link));
         } else if (is_operand(seen, flag) ||
                    (flag->class == FLAG_LINK && flag_matches("-l*", first))) {
-            if (flag_matches("*.h *.hh *.hpp *.hxx", first) ||
-                (is_operand(seen, flag) && forced_language(seen, flag)))
+            if (is_header(seen, flag))
                 continue; /* headers give no code */
             ARRAY_PUSH(arena, link->arguments, link_input(seen, flag, is_static));
         } else {
@@ -250,14 +293,14 @@ bool observe_command(struct arena *arena, const char *program, struct words argu
     struct observation seen = {.arena = arena, .folder = path_absolute(arena, ".")};
     if (!tool_command_read(arena, program, arguments, &seen.command))
         return true;
-    if (tool_command_has(&seen.command, "-c -dc --compile"))
+    if (tool_command_has(&seen.command, "-c -dc --compile -E -S") || has_only_headers(&seen))
         observe_compiles(&seen);
     else
         observe_link(&seen);
 
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    const char *text = recording_text(arena, seen.steps);
+    const char *text = recording_text(arena, NULL, seen.steps);
     return !seen.steps.count ||
            file_write(text_format(arena, "%s/%012lld%09ld-%d.json", notes, (long long)now.tv_sec,
                                   now.tv_nsec, (int)getpid()),

@@ -1,8 +1,10 @@
 #include "record/recorder.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "record/attached.h"
+#include "record/retrace.h"
 #include "record/tools.h"
 #include "toolchain/flags.h"
 
@@ -99,6 +101,14 @@ static struct recorded_steps steps_to_keep(struct arena *arena, const struct rec
     return kept;
 }
 
+static bool was_rewritten(const struct recorded_step *step)
+{
+    if (!step->source_digest || !file_exists(step->source))
+        return false;
+    struct digest now = hash_file(step->source);
+    return !text_equal(step->source_digest, now.hex);
+}
+
 static bool record(struct arena *arena, struct words command, const char *notes,
                    struct recorded_build *build, struct error *error)
 {
@@ -112,10 +122,15 @@ static bool record(struct arena *arena, struct words command, const char *notes,
     if (!add_notes(arena, notes, recording, error))
         return false;
     build->new_steps = recording->steps.count - old_steps;
+    retrace_compiles(arena, recording, old_steps);
     recording_connect(arena, recording);
     if (!build->new_steps)
         return true;
-    const char *text = recording_text(arena, steps_to_keep(arena, recording));
+    struct recorded_steps kept = steps_to_keep(arena, recording);
+    ARRAY_EACH (step, kept)
+        if (*step >= recording->steps.items + old_steps && was_rewritten(*step))
+            words_add_new(arena, &build->rewritten, (*step)->source);
+    const char *text = recording_text(arena, recording_folder(arena, recording), kept);
     return file_write_durably(recording->path, text, strlen(text), error) &&
            recording_load(arena, recording->path, recording, error);
 }
@@ -132,6 +147,8 @@ bool recorder_run(struct arena *arena, struct words command, const char *path,
     if ((file_exists(path) && !recording_read(arena, path, &build->recording, error)) ||
         !file_check_writable(path, error))
         return false;
+    if (recording_is_a_copys(&build->recording))
+        build->recording = (struct recording){.path = path};
 
     const char *temporary = getenv("TMPDIR");
     if (!temporary || *temporary != '/' || strpbrk(temporary, " :"))

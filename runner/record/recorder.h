@@ -10,6 +10,7 @@
 struct recorded_build {
     int exit_status;            /* the command's */
     size_t new_steps;           /* with none, no file is written */
+    struct words rewritten;     /* sources that changed during the build, after a compile */
     struct recording recording; /* as the file now has it */
 };
 

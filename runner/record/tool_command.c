@@ -6,6 +6,7 @@
 #include "toolchain/tool.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -14,9 +15,8 @@ enum {
     DEEPEST_RESPONSE_FILE = 16
 };
 
-static const char MAKES_NO_CODE[] =
-    "-E -S -M -MM -fsyntax-only -### --version --help* -dumpversion "
-    "-dumpmachine -print-* --print-* -cc1* -fc1 --precompile";
+static const char MAKES_NO_CODE[] = "-M -MM -fsyntax-only -### --version --help* -dumpversion "
+                                    "-dumpmachine -print-* --print-* -cc1* -fc1 --precompile";
 
 /* A replay must write nothing where the project is built, then or when its programs run. */
 static const char WRITES_A_FILE[] =
@@ -33,7 +33,8 @@ static const char NAMES_A_FILE_TO_WRITE[] =
 static const char LINKER_TAKES_VALUE[] =
     "-[ehlLmoRTuyz] -*soname -*rpath -*rpath-link -*Map -*dependency-file -*out-implib -*reproduce "
     "-*script -*dynamic-list -*dynamic-linker -*wrap -*defsym -*exclude-libs -*undefined "
-    "-*retain-symbols-file -*just-symbols -*plugin -*plugin-opt -*print-symbol-counts";
+    "-*retain-symbols-file -*just-symbols -*plugin -*plugin-opt -*print-symbol-counts "
+    "--library --library-path";
 
 static bool leads_to_launcher(const char *path)
 {
@@ -70,6 +71,41 @@ static void add_expanded(struct arena *arena, struct words *all, struct words wo
     }
 }
 
+/* By its first bytes, since an object may have any name. */
+static bool is_linker_input(const char *word)
+{
+    char magic[sizeof "!<arch>"] = "";
+    FILE *file = *word == '-' ? NULL : fopen(word, "rbe");
+    if (file) {
+        if (!fgets(magic, sizeof magic, file))
+            *magic = '\0';
+        fclose(file);
+    }
+    return flag_matches("\177ELF* BC\xc0\xde* !<arch> !<thin>", magic) ||
+           flag_matches("[!-]*.so [!-]*.so.*", word);
+}
+
+/* `value` may be NULL. */
+static void add_linker_option(struct arena *arena, struct words *all, const char *option,
+                              const char *value)
+{
+    option = text_equal(option, "--library")        ? "-l"
+             : text_equal(option, "--library-path") ? "-L"
+                                                    : option;
+    if (value && flag_matches("-[lLo]", option))
+        words_extend(arena, all, WORDS(option, value));
+    else if (value && strchr(value, ','))
+        words_extend(arena, all, WORDS("-Xlinker", option, "-Xlinker", value));
+    else if (value)
+        words_add(arena, all, text_format(arena, "-Wl,%s,%s", option, value));
+    else if (flag_matches("-[lL]* -r -shared", option) || is_linker_input(option))
+        words_add(arena, all, option);
+    else if (strchr(option, ','))
+        words_extend(arena, all, WORDS("-Xlinker", option));
+    else
+        words_add(arena, all, text_format(arena, "-Wl,%s", option));
+}
+
 /* `pending` is an option of the linker whose value is still to come. */
 static void add_for_linker(struct arena *arena, struct words *all, struct words pieces,
                            const char **pending)
@@ -78,24 +114,17 @@ static void add_for_linker(struct arena *arena, struct words *all, struct words 
     add_expanded(arena, &expanded, pieces, 0);
     ARRAY_EACH (piece, expanded) {
         const char *option = *pending;
-        const char *equals = strchr(*piece, '=');
+        size_t length = strcspn(*piece, "=");
         *pending = NULL;
-        if (option && flag_matches("-[lLo]", option))
-            words_extend(arena, all, WORDS(option, *piece));
-        else if (option)
-            words_add(arena, all, text_format(arena, "-Wl,%s,%s", option, *piece));
+        if (option)
+            add_linker_option(arena, all, option, *piece);
         else if (flag_matches(LINKER_TAKES_VALUE, *piece))
             *pending = *piece;
-        else if (equals && flag_matches("-*script=* -*dynamic-list=* -*symbols-file=*", *piece))
-            words_add(
-                arena, all,
-                text_format(arena, "-Wl,%.*s,%s", (int)(equals - *piece), *piece, equals + 1));
-        else if (flag_matches("-[lL]* -r -shared [!-]*.[ao] [!-]*.so [!-]*.so.*", *piece))
-            words_add(arena, all, *piece);
-        else if (strchr(*piece, ','))
-            words_extend(arena, all, WORDS("-Xlinker", *piece));
+        else if (flag_matches("-*script=* -*dynamic-list=* -*symbols-file=* --library*=*", *piece))
+            add_linker_option(arena, all, text_copy_bytes(arena, *piece, length),
+                              *piece + length + 1);
         else
-            words_add(arena, all, text_format(arena, "-Wl,%s", *piece));
+            add_linker_option(arena, all, *piece, NULL);
     }
 }
 

@@ -9,33 +9,58 @@ enum {
     LARGEST_EXECUTABLE = 1024 * 1024 * 1024
 };
 
-static bool calls_dlopen(const char *path)
+static bool has_string(const struct text *file, const char *string)
+{
+    return memmem(text_string(file), file->length, string, strlen(string) + 1);
+}
+
+/* Whether a file has a path, alone or in a command, that ends in the helper's name. */
+static bool is_named_in(const struct text *file, const struct recorded_step *helper)
+{
+    const char *name = strrchr(helper->output, '/'), *at = text_string(file),
+               *end = at + file->length;
+    for (; (at = memmem(at, (size_t)(end - at), name, strlen(name))); at++)
+        if (strchr(" \"'", at[strlen(name)]))
+            return true;
+    return false;
+}
+
+/* Another product of the build that this linked file may load or start, or NULL. */
+static const char *find_companion(const struct recorded_test *recorded, const struct table *linked,
+                                  const char *path)
 {
     struct arena scratch = {0};
     struct text file = {.arena = &scratch};
     struct error gone;
-    bool calls = file_read(path, LARGEST_EXECUTABLE, &file, &gone) &&
-                 memmem(text_string(&file), file.length, "dlopen", sizeof "dlopen");
+    bool loads = !file_read(path, LARGEST_EXECUTABLE, &file, &gone) || has_string(&file, "dlopen");
+    bool starts = false;
+    struct words starters = WORDS("system", "popen", "execl", "execlp", "execv", "execvp", "execve",
+                                  "posix_spawn", "posix_spawnp", "execute_command_line_i4");
+    ARRAY_EACH (starter, starters)
+        starts = starts || has_string(&file, *starter);
+
+    const char *companion = NULL;
+    ARRAY_EACH (step, recorded->recording->steps)
+        if (step->kind >= STEP_SHARED_LIBRARY && !companion && !table_get(linked, step->output) &&
+            (step->kind == STEP_SHARED_LIBRARY ? loads : starts && is_named_in(&file, step)))
+            companion = step->output;
     arena_free(&scratch);
-    return calls;
+    return companion;
 }
 
-static const char *find_plugin(const struct recorded_test *recorded)
+static const char *find_unvaried(const struct recorded_test *recorded)
 {
     struct arena scratch = {0};
     struct table linked = {0};
     ARRAY_EACH (step, recorded->steps)
-        if ((*step)->kind == STEP_SHARED_LIBRARY)
+        if ((*step)->kind >= STEP_SHARED_LIBRARY)
             table_put(&scratch, &linked, (*step)->output, *step);
-    const char *plugin = NULL;
-    ARRAY_EACH (step, recorded->recording->steps)
-        if (step->kind == STEP_SHARED_LIBRARY && !table_get(&linked, step->output))
-            plugin = step->output;
-    arena_free(&scratch);
+    const char *companion = NULL;
     ARRAY_EACH (step, recorded->steps)
-        if (plugin && (*step)->kind >= STEP_SHARED_LIBRARY && calls_dlopen((*step)->output))
-            return plugin;
-    return NULL;
+        if (!companion && (*step)->kind >= STEP_SHARED_LIBRARY)
+            companion = find_companion(recorded, &linked, (*step)->output);
+    arena_free(&scratch);
+    return companion;
 }
 
 bool recorded_test_attach(struct arena *arena, const struct recording *recording, const char *name,
@@ -52,7 +77,7 @@ bool recorded_test_attach(struct arena *arena, const struct recording *recording
         .steps = recording_steps_for(arena, (struct recorded_steps){&executable, 1, 1}),
     };
     recorded->prebuilt = recording_prebuilt(arena, recorded->steps);
-    recorded->plugin = find_plugin(recorded);
+    recorded->companion = find_unvaried(recorded);
     test->recorded = recorded;
     test->sources = (struct words){0};
     ARRAY_EACH (item, recorded->steps) {

@@ -10,7 +10,7 @@ struct recorded_test {
     struct recorded_steps steps; /* each after its inputs; the compiles are the test's sources */
     unsigned languages;          /* bit `1 << language` for each that a step is in */
     struct words prebuilt;
-    const char *plugin; /* a library of the recording that it may load without being linked to it */
+    const char *companion; /* a library that it may dlopen, or an executable that it may start */
 };
 
 /* Gives the test its `recorded` and its sources. A path in `name` starts at the test's folder. */

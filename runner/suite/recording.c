@@ -1,9 +1,12 @@
 /* What went into what, in a recording. */
 #include "suite/recording.h"
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -58,12 +61,45 @@ void recording_connect(struct arena *arena, struct recording *recording)
     arena_free(&scratch);
 }
 
+const char *recording_folder(struct arena *arena, const struct recording *recording)
+{
+    char real[PATH_MAX];
+    const char *folder = path_folder(arena, realpath(recording->path, real) ?: recording->path);
+    return text_copy(arena, realpath(folder, real) ?: folder);
+}
+
+/* The file alone may be put anywhere. In a copy of the project, most sources have come along. */
+bool recording_is_a_copys(const struct recording *recording)
+{
+    struct arena scratch = {0};
+    const char *now = recording_folder(&scratch, recording), *then = recording->home ?: now;
+    bool has_moved = !text_equal(then, now);
+    while (then[1] && now[1] && text_equal(path_name(then), path_name(now))) {
+        then = path_folder(&scratch, then);
+        now = path_folder(&scratch, now);
+    }
+    size_t length = then[1] ? strlen(then) : 0, sources = 0, copies = 0;
+    ARRAY_EACH (step, recording->steps)
+        if (has_moved && step->source && !strncmp(step->source, then, length) &&
+            step->source[length] == '/') {
+            sources++;
+            copies += file_exists(path_join(&scratch, now, step->source + length + 1));
+        }
+    arena_free(&scratch);
+    return 2 * copies > sources;
+}
+
 bool recording_load(struct arena *arena, const char *path, struct recording *recording,
                     struct error *error)
 {
     *recording = (struct recording){.path = path};
     if (!recording_read(arena, path, recording, error))
         return false;
+    if (recording_is_a_copys(recording))
+        return error_set(error,
+                         "%s: was made in %s, and names the sources there, but the project has "
+                         "been copied or moved; record a clean build here",
+                         path, recording->home);
     recording_connect(arena, recording);
     return true;
 }

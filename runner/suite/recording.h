@@ -40,6 +40,7 @@ struct recorded_step {
 
     /* Compiles. No flag names a file to write, and those of the environment are among them. */
     const char *source, *source_as_typed;
+    const char *source_digest; /* when it was compiled; may be NULL */
     struct words flags;
 
     ARRAY(struct recorded_argument) arguments; /* all but compiles */
@@ -52,6 +53,7 @@ struct recorded_steps {
 
 struct recording {
     const char *path;
+    const char *home;                  /* the folder in which the file was written, or NULL */
     ARRAY(struct recorded_step) steps; /* in the order in which they ended */
     struct table executables;          /* the last link of each path */
 };
@@ -61,12 +63,19 @@ bool recording_read(struct arena *arena, const char *path, struct recording *rec
                     struct error *error);
 void recording_connect(struct arena *arena, struct recording *recording);
 
-/* Both of those, for one file. */
+/* Where the file really is now. */
+const char *recording_folder(struct arena *arena, const struct recording *recording);
+
+/* Whether the file came along with a copy of its project, and still names the original's sources.
+ */
+bool recording_is_a_copys(const struct recording *recording);
+
+/* Reads and connects one file, and refuses a copy's. */
 bool recording_load(struct arena *arena, const char *path, struct recording *recording,
                     struct error *error);
 
-/* The contents of a file that holds these steps. */
-const char *recording_text(struct arena *arena, struct recorded_steps steps);
+/* The contents of a file that holds these steps. `home` may be NULL. */
+const char *recording_text(struct arena *arena, const char *home, struct recorded_steps steps);
 
 /* The last link of each executable. */
 struct recorded_steps recording_executables(struct arena *arena, const struct recording *recording);

@@ -111,6 +111,8 @@ static struct recorded_step read_step(struct reader *reader, json_t *object)
     if (step.kind == STEP_COMPILE) {
         step.source = read_path(reader, object, "source");
         step.source_as_typed = read_field(reader, object, "source_as_typed");
+        if (json_object_get(object, "source_sha256"))
+            step.source_digest = read_field(reader, object, "source_sha256");
     }
     if (step.kind == STEP_KINDS)
         reader->bad_key = "kind";
@@ -132,6 +134,9 @@ static bool read_steps(struct arena *arena, const char *path, json_t *root,
                          path, json_is_array(root) ? ", and compile commands lack the links" : "");
 
     struct reader reader = {.arena = arena};
+    const char *home = json_string_value(json_object_get(root, "folder"));
+    if (home && *home == '/')
+        recording->home = text_copy(arena, home);
     for (size_t i = 0; i < json_array_size(steps); i++) {
         ARRAY_PUSH(arena, recording->steps, read_step(&reader, json_array_get(steps, i)));
         if (reader.bad_key)
@@ -177,11 +182,12 @@ static json_t *write_step(const struct recorded_step *step)
                       ? json_pack("{so so ss}", "word", write_text(argument->word), "path",
                                   write_text(argument->path), "sha256", argument->digest)
                       : write_text(argument->word));
-    return json_pack("{ss so ss so* so* ss* so* so* so}", "kind", kind_names[step->kind], "output",
-                     write_text(step->output), "sha256", step->digest, "tool",
+    return json_pack("{ss so ss so* so* ss* so* so* ss* so}", "kind", kind_names[step->kind],
+                     "output", write_text(step->output), "sha256", step->digest, "tool",
                      write_text(step->tool), "folder", write_text(step->folder), "language",
                      step->tool ? language_name(step->language) : NULL, "source",
                      write_text(step->source), "source_as_typed", write_text(step->source_as_typed),
+                     "source_sha256", step->source_digest,
                      step->kind == STEP_COMPILE ? "flags" : "arguments", list);
 }
 
@@ -191,10 +197,14 @@ static int append_piece(const char *bytes, size_t length, void *text)
     return 0;
 }
 
-const char *recording_text(struct arena *arena, struct recorded_steps steps)
+const char *recording_text(struct arena *arena, const char *home, struct recorded_steps steps)
 {
     struct text text = {.arena = arena};
-    text_append(&text, "{\"format\": %d, \"steps\": [", FORMAT);
+    text_append(&text, "{\"format\": %d, \"folder\": ", FORMAT);
+    json_t *folder = write_text(home) ?: json_null();
+    json_dump_callback(folder, append_piece, &text, JSON_ENCODE_ANY);
+    json_decref(folder);
+    text_append(&text, ", \"steps\": [");
     ARRAY_EACH (step, steps) {
         json_t *value = write_step(*step);
         text_append(&text, step == steps.items ? "\n" : ",\n");

@@ -81,12 +81,12 @@ static void warn_of_unvaried_parts(struct arena *arena, const struct recorded_te
 {
     if (recorded->prebuilt.count)
         words_add(arena, warnings, recording_describe_prebuilt(arena, recorded->prebuilt));
-    if (recorded->plugin)
+    if (recorded->companion)
         words_add(arena, warnings,
                   text_format(arena,
-                              "the program calls dlopen, and a library that it loads so is the "
-                              "same under every variant: %s is not varied",
-                              recorded->plugin));
+                              "a library that the program loads with dlopen, or an executable that "
+                              "it starts, is the same under every variant: %s is not varied",
+                              recorded->companion));
 }
 
 void warnings_add(struct arena *arena, const struct evidence *evidence, struct words *warnings)

@@ -23,7 +23,7 @@ static void check(struct arena *arena, const struct recording *recording)
     recording_find_executable(arena, recording, "app", "/nowhere", &error);
 
     struct recording again;
-    const char *text = recording_text(arena, steps);
+    const char *text = recording_text(arena, NULL, steps);
     if (!recording_load(arena, scratch_write(arena, "again.json", text, strlen(text)), &again,
                         &error) ||
         again.steps.count != steps.count)

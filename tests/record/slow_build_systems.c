@@ -57,6 +57,10 @@ static void cmake_preprocesses_fortran_for_ninja(void **state)
                   "add_executable(app main.F90)\ntarget_link_libraries(app clock)\n");
     expect_run(sandbox, 0, "cmake -G Ninja -B out && fprepro record -- ninja -C out");
     expect_fast_math_caught(sandbox, "", "out/app");
+
+    expect_run(sandbox, 0, "sed -i 's, / 2,,' main.F90");
+    expect_digest_of(sandbox, expect_cell(sandbox, replay(sandbox, ""), "app/strict"),
+                     "echo 300000");
 }
 
 int main(void)

@@ -182,6 +182,45 @@ static void a_library_that_may_be_loaded_later_is_named(void **state)
     expect_output(sandbox, "plugin.so is not varied");
 }
 
+static void an_executable_that_may_be_started_is_named(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "solver.c", "int main(void) { return 0; }\n");
+    sandbox_write(
+        sandbox, "main.c",
+        "#include <stdlib.h>\nint main(void) { return system(FOLDER \"/solver -v\"); }\n");
+    sandbox_write_script(sandbox, "build",
+                         "gcc solver.c -o other && gcc solver.c -o solver && "
+                         "gcc -DFOLDER=\\\"$PWD\\\" main.c -o app");
+    expect_run(sandbox, 0,
+               "fprepro record ./build && fprepro run --executable app --variant strict "
+               "--check exit-status");
+    expect_output(sandbox, "/solver is not varied");
+}
+
+static void a_copy_of_the_project_does_not_test_the_original(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "one/main.c", "int main(void) { return 0; }\n");
+    const char *record = "fprepro record -- gcc ../main.c -o app";
+    expect_run(sandbox, 0,
+               "mkdir one/out && (cd one/out && %s) && cp -r one two && "
+               "cp one/out/fprepro-build.json . && fprepro list --executable app",
+               record);
+    expect_run(sandbox, 2, "cd two/out && fprepro list --executable app");
+    expect_output(sandbox, "copied or moved");
+    expect_run(sandbox, 0, "cd two/out && %s && ! grep /one/ fprepro-build.json", record);
+}
+
+static void a_source_that_the_build_rewrites_is_named(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write_script(sandbox, "build",
+                         "for n in 1 2; do echo \"int n = $n;\" >t.c && gcc -c t.c -o $n.o; done");
+    expect_run(sandbox, 0, "fprepro record ./build");
+    expect_output(sandbox, "t.c changed after it was compiled");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -196,6 +235,9 @@ int main(void)
         cmocka_unit_test(compilers_are_known_by_many_names),
         SANDBOX_TEST(values_of_options_are_not_taken_for_files),
         SANDBOX_TEST(a_library_that_may_be_loaded_later_is_named),
+        SANDBOX_TEST(an_executable_that_may_be_started_is_named),
+        SANDBOX_TEST(a_copy_of_the_project_does_not_test_the_original),
+        SANDBOX_TEST(a_source_that_the_build_rewrites_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

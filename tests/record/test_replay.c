@@ -156,6 +156,82 @@ static void a_suite_shares_an_archive_between_executables(void **state)
     expect_output(sandbox, "did you mean 'second'");
 }
 
+static void record_script(struct sandbox *sandbox, const char *script)
+{
+    sandbox_write(sandbox, "steps.h", "#define STEPS 3000000\n");
+    sandbox_write_script(sandbox, "build", text_format(&sandbox->arena, "set -e; %s", script));
+    expect_run(sandbox, 0, "fprepro record ./build");
+    expect_no_output(sandbox, "prebuilt");
+}
+
+static void a_compile_in_halves_starts_from_the_source(void **state)
+{
+    struct sandbox *sandbox = *state;
+    write_sources(sandbox);
+    record_script(sandbox, "gcc -Ofast -S lib/clock.c; gcc -DHALF=0.5 -E lib/half.c -o half.i\n"
+                           "gcc -c half.i; gcc main.c clock.s half.o -o app; rm clock.s half.i");
+    expect_fast_math_caught(sandbox, "", "./app");
+}
+
+static void inputs_are_traced_however_the_linker_is_told(void **state)
+{
+    struct sandbox *sandbox = *state;
+    write_sources(sandbox);
+    record_script(sandbox, "gcc -Ofast -fPIC -c lib/clock.c -o clock.obj; mkdir a,b\n"
+                           "gcc -shared -Wl,clock.obj -o a,b/libclock.so\n"
+                           "gcc -DHALF=0.5 main.c lib/half.c -La,b -Wl,--library=clock -o app "
+                           "-Xlinker -rpath -Xlinker $PWD/a,b");
+    expect_fast_math_caught(sandbox, "", "./app");
+}
+
+/* Each of the two names only the precompiled file, as Meson does. */
+static void a_precompiled_header_gives_way_to_its_source(void **state)
+{
+    struct sandbox *sandbox = *state;
+    write_sources(sandbox);
+    record_script(sandbox, "mkdir pch; gcc -Ofast -x c-header lib/clock.c -o pch/clock.c.gch\n"
+                           "gcc -Ofast -Ipch -include clock.c -c main.c\n"
+                           "gcc -DHALF=0.5 main.o lib/half.c -o app");
+    expect_fast_math_caught(sandbox, "", "./app");
+
+    expect_program_or_skip(sandbox, "clang");
+    record_script(sandbox, "clang -O2 -ffast-math -x c-header lib/clock.c -o clock.pch\n"
+                           "clang -O2 -ffast-math -include-pch clock.pch -c main.c\n"
+                           "clang -DHALF=0.5 main.o lib/half.c -o app");
+    expect_fast_math_caught(sandbox, "", "./app");
+}
+
+static void a_stale_precompiled_header_is_not_read(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "main.c",
+                  "#include \"steps.h\"\nint printf(const char *, ...);\n"
+                  "int main(void) { printf(\"%d\\n\", STEPS); }\n");
+    record_script(sandbox, "gcc steps.h; gcc main.c -o app");
+    expect_run(sandbox, 0,
+               "echo '#define STEPS 7' >steps.h && "
+               "fprepro run --executable app --variant as-built -o results.json");
+    expect_digest_of(sandbox,
+                     expect_cell(sandbox, sandbox_read_json(sandbox, "results.json"), "as-built"),
+                     "echo 7");
+}
+
+static void each_library_keeps_its_own_module(void **state)
+{
+    struct sandbox *sandbox = *state;
+    expect_program_or_skip(sandbox, "gfortran");
+    sandbox_write(sandbox, "main.f90", "call in4; call in8; end\n");
+    record_script(sandbox,
+                  "for n in 4 8; do mkdir $n; cd $n\n"
+                  "echo \"module kinds; integer, parameter :: wp = $n; end\" >kinds.f90\n"
+                  "echo \"subroutine in$n; use kinds; print *, 1 / 3.0_wp; end\" >user.f90\n"
+                  "gfortran -c kinds.f90 user.f90; cd ..; done; gfortran main.f90 ?/*.o -o app");
+    expect_run(sandbox, 0, "fprepro run --executable app --variant strict -o results.json");
+    expect_digest_of(sandbox,
+                     expect_cell(sandbox, sandbox_read_json(sandbox, "results.json"), "strict"),
+                     "./app");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -168,6 +244,11 @@ int main(void)
         SANDBOX_TEST(a_source_may_refuse_a_variant),
         SANDBOX_TEST(three_languages_and_modules_in_order),
         SANDBOX_TEST(a_suite_shares_an_archive_between_executables),
+        SANDBOX_TEST(a_compile_in_halves_starts_from_the_source),
+        SANDBOX_TEST(inputs_are_traced_however_the_linker_is_told),
+        SANDBOX_TEST(a_precompiled_header_gives_way_to_its_source),
+        SANDBOX_TEST(a_stale_precompiled_header_is_not_read),
+        SANDBOX_TEST(each_library_keeps_its_own_module),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
