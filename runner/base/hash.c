@@ -12,7 +12,7 @@
 static void require(bool succeeded)
 {
     if (!succeeded) {
-        fputs("fprepro: libcrypto cannot compute SHA-256:\n", stderr);
+        fputs("fprepro: libcrypto cannot compute a digest:\n", stderr);
         ERR_print_errors_fp(stderr);
         _Exit(2);
     }
@@ -65,20 +65,53 @@ struct digest hash_bytes(const void *bytes, size_t length)
     return hash_end(&hash);
 }
 
-struct digest hash_file(const char *path)
+typedef void block_reader(void *state, const void *bytes, size_t length);
+
+static bool read_blocks(const char *path, block_reader *add, void *state)
 {
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
-        return (struct digest){""};
-
-    struct hash hash = hash_begin();
+        return false;
     char block[65536];
     ssize_t length;
     while ((length = read(file, block, sizeof block)) > 0)
-        hash_add_bytes(&hash, block, (size_t)length);
+        add(state, block, (size_t)length);
     close(file);
+    return length == 0;
+}
+
+static void add_to_hash(void *hash, const void *bytes, size_t length)
+{
+    hash_add_bytes(hash, bytes, length);
+}
+
+struct digest hash_file(const char *path)
+{
+    struct hash hash = hash_begin();
+    bool whole = read_blocks(path, add_to_hash, &hash);
     struct digest digest = hash_end(&hash);
-    return length < 0 ? (struct digest){""} : digest;
+    return whole ? digest : (struct digest){""};
+}
+
+static void add_to_gmac(void *cipher, const void *bytes, size_t length)
+{
+    int written;
+    require(EVP_EncryptUpdate(cipher, NULL, &written, bytes, (int)length));
+}
+
+struct digest hash_file_quickly(const char *path)
+{
+    static const unsigned char key[16] = {0}, nonce[12] = {0};
+    EVP_CIPHER_CTX *cipher = EVP_CIPHER_CTX_new();
+    require(cipher && EVP_EncryptInit_ex(cipher, EVP_aes_128_gcm(), NULL, key, nonce));
+    bool whole = read_blocks(path, add_to_gmac, cipher);
+
+    unsigned char tag[16];
+    int written;
+    require(EVP_EncryptFinal_ex(cipher, tag, &written) &&
+            EVP_CIPHER_CTX_ctrl(cipher, EVP_CTRL_GCM_GET_TAG, sizeof tag, tag));
+    EVP_CIPHER_CTX_free(cipher);
+    return whole ? hash_bytes(tag, sizeof tag) : (struct digest){""};
 }
 
 bool digest_equal(const struct digest *left, const struct digest *right)

@@ -1,4 +1,4 @@
-/* SHA-256 on the host, through libcrypto. */
+/* Digests on the host, through libcrypto: SHA-256, unless said otherwise. */
 #ifndef BASE_HASH_H
 #define BASE_HASH_H
 
@@ -26,6 +26,10 @@ struct digest hash_bytes(const void *bytes, size_t length);
 
 /* The digest is "" where the file cannot be read. */
 struct digest hash_file(const char *path);
+
+/* The same by GMAC, which takes a tenth of the time, for the compilers and libraries that each run
+ * reads whole. Its key is no secret, so it shows any change but one that was forged to hide. */
+struct digest hash_file_quickly(const char *path);
 
 bool digest_equal(const struct digest *left, const struct digest *right);
 

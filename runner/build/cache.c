@@ -45,7 +45,7 @@ const struct digest *cache_file_digest(struct cache *cache, const char *path)
         digest = table_get(&cache->elder->digests, path);
     if (!digest) {
         digest = ARENA_NEW(cache->workspace->arena, struct digest);
-        *digest = hash_file(path);
+        *digest = hash_file_quickly(path);
         table_put(cache->workspace->arena, &cache->digests, path, digest);
     }
     return digest;

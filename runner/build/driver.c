@@ -30,7 +30,7 @@ static struct digest digest_program(struct builder *builder, const char *path)
 {
     struct hash hash = hash_begin();
     scheduler_step_out(builder->workspace->scheduler); /* a compiler is tens of megabytes */
-    struct digest contents = hash_file(path);
+    struct digest contents = hash_file_quickly(path);
     scheduler_step_in(builder->workspace->scheduler);
     hash_add_field(&hash, "contents", contents.hex);
 
