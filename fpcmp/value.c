@@ -114,6 +114,19 @@ static void shift_right(struct fpcmp_real *real, int count)
     real->low |= lost;
 }
 
+/* Of a word that is not 0. */
+static int leading_zeros(uint64_t word)
+{
+#ifdef __GNUC__
+    return __builtin_clzll(word);
+#else
+    int count = 0;
+    for (; !(word & TOP_BIT); word <<= 1)
+        count++;
+    return count;
+#endif
+}
+
 static void normalize(struct fpcmp_real *real)
 {
     if (!real->high) {
@@ -123,9 +136,8 @@ static void normalize(struct fpcmp_real *real)
     }
     if (real->high & TOP_BIT)
         shift_right(real, 1);
-    for (int count = 32; count > 0 && real->high < TOP_BIT / 2; count /= 2) {
-        if (real->high >> (63 - count))
-            continue;
+    int count = real->high ? leading_zeros(real->high) - 1 : 63;
+    if (count > 0) {
         real->high = real->high << count | real->low >> (64 - count);
         real->low <<= count;
         real->exponent -= count;
