@@ -8,11 +8,13 @@
 /* Under ASan each allocation gets a block of its own, so that overruns are seen. */
 #ifdef __SANITIZE_ADDRESS__
 enum {
-    BLOCK_SIZE = 0
+    FIRST_BLOCK = 0,
+    LATER_BLOCK = 0
 };
 #else
 enum {
-    BLOCK_SIZE = 16 * 1024
+    FIRST_BLOCK = 1000, /* most arenas hold a few words, for a moment */
+    LATER_BLOCK = 16 * 1024
 };
 #endif
 
@@ -29,7 +31,7 @@ void *arena_allocate(struct arena *arena, size_t size)
     size_t start = block ? (block->used + alignment - 1) / alignment * alignment : 0;
 
     if (!block || start + size > block->size) {
-        size_t block_size = size > BLOCK_SIZE ? size : BLOCK_SIZE;
+        size_t least = block ? LATER_BLOCK : FIRST_BLOCK, block_size = size > least ? size : least;
         block = calloc(1, sizeof *block + block_size);
         if (!block) {
             fputs("fprepro: out of memory\n", stderr);

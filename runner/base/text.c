@@ -26,9 +26,13 @@ void text_append_list(struct text *text, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    int measured = vsnprintf(NULL, 0, format, arguments);
+    char usual[512]; /* so that most texts are formatted only once */
+    int measured = vsnprintf(usual, sizeof usual, format, arguments);
     size_t length = measured < 0 ? 0 : (size_t)measured;
-    vsnprintf(make_room(text, length), length + 1, format, again);
+    if (length < sizeof usual)
+        text_append_bytes(text, usual, length);
+    else
+        vsnprintf(make_room(text, length), length + 1, format, again);
     va_end(again);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/table.h"
 #include "build/driver.h"
 #include "toolchain/flags.h"
 
@@ -161,19 +162,25 @@ static const struct requests *requests_of(struct step *step, const char *path)
 
 static void seek(struct step *step, struct words folders, struct words names, const char *ending)
 {
-    ARRAY_EACH (name, names)
+    struct table seen = {0}; /* most headers ask for what others do */
+    ARRAY_EACH (name, names) {
+        if (table_get(&seen, *name))
+            continue;
+        table_put(&step->scratch, &seen, *name, *name);
+        const char *file = text_format(&step->scratch, "%s%s", *name, ending);
         ARRAY_EACH (folder, folders)
-            step_seek(step, *folder,
-                      *ending ? text_format(&step->scratch, "%s%s", *name, ending) : *name);
+            step_seek(step, *folder, file);
+    }
 }
 
-static void seek_requests(struct step *step, const char *path, struct words folders,
-                          const char *ending)
+/* Seeks the file's quoted names beside it, and adds all its names to those for the search list. */
+static void seek_beside(struct step *step, const char *path, const char *ending,
+                        struct words *names)
 {
     const struct requests *requests = requests_of(step, path);
     seek(step, WORDS(path_folder(&step->scratch, path)), requests->quoted, ending);
-    seek(step, folders, requests->quoted, ending);
-    seek(step, folders, requests->bracketed, ending);
+    words_extend(&step->scratch, names, requests->quoted);
+    words_extend(&step->scratch, names, requests->bracketed);
 }
 
 /* Every name under which one of the folders holds one of the files. */
@@ -199,8 +206,9 @@ static bool seek_precompiled(struct step *step, const struct unit *unit, struct 
     struct words passed =
         driver_dry_run(step->builder, unit->compiler, DRIVER_COMPILES, unit->flags)->commands;
     size_t first = step->product.sought.count;
-    seek_requests(step, unit->source, folders, ".gch");
-    seek(step, folders, flags_values(&step->scratch, passed, "-include"), ".gch");
+    struct words names = flags_values(&step->scratch, passed, "-include");
+    seek_beside(step, unit->source, ".gch", &names);
+    seek(step, folders, names, ".gch");
     for (size_t i = first; i < step->product.sought.count; i++)
         if (file_is_folder(step->product.sought.items[i]))
             return false;
@@ -210,7 +218,7 @@ static bool seek_precompiled(struct step *step, const struct unit *unit, struct 
 bool includes_seek(struct step *step, const struct unit *unit, struct words folders)
 {
     struct arena *scratch = &step->scratch;
-    struct words inputs = step->product.inputs, macro_users = {0};
+    struct words inputs = step->product.inputs, macro_users = {0}, names = {0};
     if (includes_may_be_unlisted(words_join(scratch, unit->flags, " ")))
         return false;
     ARRAY_EACH (input, inputs) {
@@ -219,8 +227,9 @@ bool includes_seek(struct step *step, const struct unit *unit, struct words fold
             return false;
         if (requests->has_macro_name)
             words_add_new(scratch, &macro_users, path_folder(scratch, *input));
-        seek_requests(step, *input, folders, "");
+        seek_beside(step, *input, "", &names);
     }
+    seek(step, folders, names, "");
 
     /* No file spells the name that a macro or the command gives, but what was found shows it. */
     words_extend(scratch, &macro_users, folders);

@@ -1,5 +1,6 @@
 #include "build/recipe.h"
 
+#include "base/path.h"
 #include "suite/recorded_test.h"
 #include "toolchain/dialect.h"
 #include "toolchain/flags.h"
@@ -118,7 +119,7 @@ static struct unit kernel_module(const struct recipe_basis *basis, struct arena 
 {
     return (struct unit){
         .compiler = &basis->toolchain->compilers[LANGUAGE_FORTRAN],
-        .source = workspace_data_path(arena, "harness/fpkernel.f90"),
+        .source = path_join(arena, basis->harness_folder, "fpkernel.f90"),
         .flags = recipe_compile_flags(basis, arena, LANGUAGE_FORTRAN,
                                       recipe_test_flags(basis, arena, test, LANGUAGE_FORTRAN),
                                       basis->fortran_strict),
@@ -144,8 +145,7 @@ static struct unit source_unit(const struct recipe_basis *basis, struct arena *a
     if (test->kind == TEST_KERNEL && language == LANGUAGE_CXX)
         words_extend(arena, &unit.flags, unit.compiler->family->isolate);
     if (test->kind == TEST_KERNEL && language != LANGUAGE_FORTRAN)
-        words_add(arena, &unit.flags,
-                  text_format(arena, "-I%s", workspace_data_path(arena, "harness")));
+        words_add(arena, &unit.flags, text_format(arena, "-I%s", basis->harness_folder));
     return unit;
 }
 

@@ -8,6 +8,7 @@
 /* What all of a target's recipes have in common. */
 struct recipe_basis {
     const struct toolchain *toolchain;
+    const char *harness_folder;
     enum problem_size size;
     bool adds_fma;               /* the device has x86-64's FMA, which compilers do not assume */
     struct words fortran_strict; /* for the module that Fortran kernels use */

@@ -51,6 +51,7 @@ bool testbed_identify(struct testbed *testbed, struct error *error)
     variants_choose_flags(testbed);
     testbed->basis = (struct recipe_basis){
         .toolchain = &testbed->toolchain,
+        .harness_folder = workspace_data_path(testbed->workspace->arena, "harness"),
         .size = target_plan->size,
         .fortran_strict = testbed_strict(testbed, LANGUAGE_FORTRAN)->flags,
     };
