@@ -129,8 +129,8 @@ int main(void)
     printf("the bundled suite with gcc at -j%d, %zu cells, mean of %d rounds\n", JOBS, cells,
            ROUNDS);
     printf("bare compiles %6.2f s\n", bare);
-    printf("cold run      %6.2f s  %.2f times bare (target: at most 1.25)\n", cold, cold / bare);
-    printf("warm run      %6.2f s  %.3f times bare, %.3f times cold (target: at most 0.1)\n", warm,
+    printf("cold run      %6.2f s  %.2f times bare (target: at most 1.12)\n", cold, cold / bare);
+    printf("warm run      %6.2f s  %.3f times bare, %.3f times cold (target: at most 0.04)\n", warm,
            warm / bare, warm / cold);
     count_work_after_an_edit(sandbox);
     sandbox_close(sandbox);

@@ -65,7 +65,8 @@ void judge_doubt_files(const struct judge *judge, struct judge_trial *trial);
 void judge_doubt_values(const struct judge *judge, struct judge_trial *first);
 void judge_doubt_tolerance(const struct judge *judge, struct judge_trial *trial);
 
-/* Fills in a trial's comparison with the first, which may be itself. Both have finished. */
+/* Fills in a trial's comparison with the first, which may be itself. Both have finished, and
+ * judge_doubt_values has counted the first's numbers. */
 void judge_compare_outputs(const struct judge *judge, struct judge_trial *trial);
 
 /* Says where two runs' copies of one output first differ. */

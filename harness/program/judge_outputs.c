@@ -207,10 +207,8 @@ static void compare_output(const struct judge *judge, struct judge_trial *trial,
 
 void judge_compare_outputs(const struct judge *judge, struct judge_trial *trial)
 {
-    struct judge_trial *first = judge->trials;
+    const struct judge_trial *first = judge->trials;
     struct judge_finding *finding = &trial->finding;
-    if (trial == first)
-        judge_doubt_values(judge, first);
     finding->comparison_made = finding->matches = true;
     finding->printed_digits = first->finding.printed_digits;
     if (finding->lacks_output) {
@@ -227,6 +225,4 @@ void judge_compare_outputs(const struct judge *judge, struct judge_trial *trial)
         else
             finding->compared += first->outputs[i].numbers;
     }
-    if (trial != first && !trial->exact && finding->matches)
-        judge_doubt_tolerance(judge, trial);
 }

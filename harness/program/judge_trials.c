@@ -373,8 +373,13 @@ static bool is_worth_keeping(const struct judge *judge, const struct judge_trial
 void judge_compare(struct judge *judge, size_t index)
 {
     struct judge_trial *trial = &judge->trials[index];
-    if (trial->finding.ending == JUDGE_FINISHED && has_outputs(judge->trials))
+    if (trial->finding.ending == JUDGE_FINISHED && has_outputs(judge->trials)) {
+        if (!index)
+            judge_doubt_values(judge, trial);
         judge_compare_outputs(judge, trial);
+        if (index && !trial->exact && trial->finding.matches)
+            judge_doubt_tolerance(judge, trial);
+    }
     if (index && !is_worth_keeping(judge, trial))
         discard(judge, &trial->process);
 }

@@ -43,6 +43,25 @@ static void dev_installs_only_what_is_missing_through_sudo(void **state)
     expect_output(sandbox, "build");
 }
 
+static void without_apt_dev_names_what_is_missing(void **state)
+{
+    struct sandbox *sandbox = *state;
+    make_bare_machine(sandbox);
+    expect_run(sandbox, 2, "rm bin/apt-get && PATH=$PWD/bin ./dev run");
+    expect_output(sandbox, "install what Debian calls: cmake g++ gfortran\n");
+}
+
+static void lint_names_files_that_call_each_other(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "up.c", "void down(void); void up(void) { down(); }\n");
+    sandbox_write(sandbox, "down.c", "void up(void); void down(void) { CALL; }\n");
+    const char *check = "\"$SOURCE_DIR\"/scripts/circles.sh up.o down.o";
+    expect_run(sandbox, 0, "cc -c -DCALL= up.c down.c && %s", check);
+    expect_run(sandbox, 1, "cc -c '-DCALL=up()' down.c && %s", check);
+    expect_output(sandbox, "down.o");
+}
+
 static void the_nightly_script_notices_a_test_that_vanished(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -108,6 +127,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SANDBOX_TEST(without_root_dev_says_what_to_install),
         SANDBOX_TEST(dev_installs_only_what_is_missing_through_sudo),
+        SANDBOX_TEST(without_apt_dev_names_what_is_missing),
+        SANDBOX_TEST(lint_names_files_that_call_each_other),
         SANDBOX_TEST(the_nightly_script_notices_a_test_that_vanished),
         SANDBOX_TEST(a_night_that_fails_replaces_the_page),
         SANDBOX_TEST(the_nightly_hunt_has_the_date_as_its_seed),
