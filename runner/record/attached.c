@@ -34,7 +34,7 @@ int attached_run(struct arena *arena, const char *program, struct words argument
     if (id == 0)
         _exit(CANNOT_RUN);
 
-    int status = W_EXITCODE(CANNOT_RUN, 0);
+    int status = CANNOT_RUN << 8; /* as if it had exited so */
     while (id > 0 && waitpid(id, &status, WNOHANG) == 0) {
         siginfo_t sent;
         /* The terminal's own signals have reached the whole group. */

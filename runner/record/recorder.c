@@ -17,6 +17,13 @@ static const char TRIALS[] = "*/CMakeFiles/[0-9]*/CompilerId* */CMakeFiles/CMake
                              "*/CMakeFiles/CMakeTmp/* */CMakeFiles/FortranCInterface/* "
                              "*/CMakeFiles/_CMakeLTOTest* */meson-private/* */conftest*";
 
+/* Only the GNU C library tells a preloaded library the arguments of its process. */
+#ifdef __GLIBC__
+static const bool CAN_WATCH = true;
+#else
+static const bool CAN_WATCH = false;
+#endif
+
 static void put_first(struct arena *arena, const char *variable, const char *value)
 {
     const char *old = getenv(variable);
@@ -139,6 +146,9 @@ bool recorder_run(struct arena *arena, struct words command, const char *path,
                   struct recorded_build *build, struct error *error)
 {
     *build = (struct recorded_build){.recording.path = path};
+    if (!CAN_WATCH)
+        return error_set(error, "`record` needs the GNU C library, and this fprepro was built with "
+                                "another; list the sources in a `program` test instead");
     if (!path_find_program(arena, command.items[0]))
         return error_set(error, "cannot find the program '%s'%s", command.items[0],
                          strpbrk(command.items[0], " =")
