@@ -26,7 +26,7 @@ declare -A packages=(
         gcc-s390x-linux-gnu libc6-dev-s390x-cross gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross
         gcc-i686-linux-gnu libc6-dev-i386-cross'
     [compilers]='gcc-11 g++-11 gfortran-11 clang-13 lld-13 clang-14 lld-14 clang-16 lld-16
-        clang-19 lld-19 libclang-rt-19-dev llvm-19-tools flang-19 clang-22 lld-22'
+        clang-19 lld-19 libclang-rt-19-dev llvm-19-tools flang-19 clang-22 lld-22 musl-tools'
     [projects]='meson:meson automake:automake libtool:libtoolize'
     [browser]='chromium:chromium'
     [mpi]='mpich:mpirun.mpich libmpich-dev'

@@ -175,7 +175,7 @@ static struct obstacle judge_strict(struct survey *survey, const struct test *te
         return baseline_spoiled_by_test(lasting, test, flags, fault);
     if (test->openmp_threads && behaviour_lacks_library(&probe->built->behaviour))
         return (struct obstacle){OBSTACLE_NO_RUNTIME,
-                                 text_format(lasting, "OpenMP's run-time library is missing:\n%s",
+                                 text_format(lasting, "OpenMP's run-time library is missing.\n%s",
                                              probe->built->behaviour.failure)};
     unknown_flags_collect(&testbed->builder, lasting, probe->built, survey->unknown);
     return (struct obstacle){0};

@@ -203,7 +203,7 @@ const char *behaviour_liberties(struct arena *arena, const struct behaviour *beh
 bool behaviour_lacks_library(const struct behaviour *behaviour)
 {
     struct words signs = WORDS("cannot find -l", "cannot find lib", "unable to find library",
-                               "cannot open shared object", ".spec");
+                               "loading shared librar", ".spec");
     ARRAY_EACH (sign, signs)
         if (behaviour->failure && strstr(behaviour->failure, *sign))
             return true;

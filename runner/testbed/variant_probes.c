@@ -49,7 +49,7 @@ static void judge_flags(struct arena *arena, const struct question *question)
     if (compiler->language != LANGUAGE_C && behaviour_lacks_library(behaviour))
         probed->obstacle =
             (struct obstacle){OBSTACLE_NO_RUNTIME,
-                              text_format(arena, "%s's run-time library is missing:\n%s",
+                              text_format(arena, "%s's run-time library is missing.\n%s",
                                           language_name(compiler->language), behaviour->failure)};
     probed->fuses_nothing =
         question->variant->contracts && !behaviour->failure && !(behaviour->found & FOUND_FUSING);

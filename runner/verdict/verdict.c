@@ -65,8 +65,7 @@ static const char *const ways_out[COUNT_OF(endings)] = {
 static const struct {
     const char *sign, *way_out;
 } link_troubles[] = {
-    {"error while loading shared libraries",
-     "Link it by its path, or add -Wl,-rpath,FOLDER to the link flags."},
+    {"loading shared librar", "Link it by its path, or add -Wl,-rpath,FOLDER to the link flags."},
     {"undefined reference to", MISSING_SOURCE},
     {"undefined symbol: ", MISSING_SOURCE},
 };

@@ -17,6 +17,7 @@ static const struct bundled_run runs[] = {
     COMPILER("clang-19", NULL), /* with flang 19, where that is installed */
     COMPILER("clang-22", NULL),
     COMPILER("icx", "3mm/contract-off", "3mm/ofast"),
+    {"musl", "--cc musl-gcc", {"musl-gcc"}, {NULL}, 70, 50, true}, /* it cannot load libgomp */
     {"tiny", "--size tiny", {"cc"}, {NULL}, 80, 60, true},
     {"large", "--size large", {"cc"}, {NULL}, 80, 60, true},
 };
