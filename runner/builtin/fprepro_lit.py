@@ -11,6 +11,7 @@ from typing import Iterable, Optional, Tuple
 
 import lit.formats
 import lit.Test
+import lit.TestRunner
 from lit.LitConfig import LitConfig
 from lit.TestingConfig import TestingConfig
 
@@ -93,6 +94,13 @@ def shell_line(words: Iterable[str]) -> str:
     return " ".join(map(shlex.quote, words))
 
 
+def as_substitute(text: str) -> str:
+    """Older versions of lit read a backslash in it as an escape, and newer ones do not."""
+    if "\\" in text and lit.TestRunner.applySubstitutions(["x"], [("x", "\\\\")]) == ["\\"]:
+        text = text.replace("\\", "\\\\")
+    return text.replace("%", "%%")
+
+
 def spell(options: Iterable[Option]) -> list[str]:
     return ["--" + name if value is None else "--%s=%s" % (name, value) for name, value in options]
 
@@ -160,7 +168,7 @@ def configure(
     shared = ("target", "cc", "cxx", "fc", "nvcc", "cflags", "ldflags", "run-under", "remote-host",
               "remote-client", "work-dir")
     line = shell_line(spell(option for option in options if option[0] in shared))
-    config.substitutions.append(("%fprepro_options", line.replace("\\", "\\\\").replace("%", "%%")))
+    config.substitutions.append(("%fprepro_options", as_substitute(line)))
     config.environment["PATH"] = os.path.dirname(program) + os.pathsep + config.environment["PATH"]
     for variable in ("HOME", "XDG_CACHE_HOME"):
         if variable in os.environ:
