@@ -35,6 +35,7 @@ static bool survey_plan(const struct invocation *invocation, struct pipeline *pi
 static enum status accuracy(struct invocation *invocation, struct error *error)
 {
     bool hides_pace = add_pace_variant(invocation->arena, &invocation->settings);
+    invocation->settings.lifts_pins = true; /* most are there for want of a tolerance */
     struct pipeline pipeline;
     if (!pipeline_open(invocation->arena, &invocation->settings, &pipeline, error))
         return STATUS_ERROR;

@@ -99,6 +99,9 @@ static bool is_wanted(const struct planner *planner, const struct variant *varia
         return true;
     if (variant->keeps_recorded && !(test && test->recorded))
         return false;
+    if (planner->settings->lifts_pins &&
+        (variant == planner->custom || words_contain(asked, variant->name)))
+        return true;
     if (test && test->variants.count && !words_contain(test->variants, variant->name))
         return false;
     if (variant == planner->custom)

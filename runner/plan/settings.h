@@ -23,6 +23,7 @@ struct settings {
 
     struct words variants; /* names, or "all" */
     bool has_custom;       /* --flags */
+    bool lifts_pins;       /* a variant that is named runs even where a test is pinned to others */
     struct words custom_flags;
 
     struct tolerance tolerance;         /* --abs, --rel, --ulp, --norm: replaces the suite's */
