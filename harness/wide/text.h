@@ -3,12 +3,20 @@ typedef __builtin_va_list fprepro_list;
 
 extern void *fprepro_stdin __asm__("stdin");
 extern void *fprepro_stdout __asm__("stdout");
+extern void *fprepro_stderr __asm__("stderr");
 int fprepro_fprintf(void *, const char *, ...) __asm__("fprintf");
 int fprepro_vfscanf(void *, const char *, fprepro_list) __asm__("vfscanf");
 int fprepro_vsscanf(const char *, const char *, fprepro_list) __asm__("vsscanf");
 void *fprepro_open_memstream(char **, fprepro_size *) __asm__("open_memstream");
 int fprepro_fclose(void *) __asm__("fclose");
 double fprepro_strtod(const char *, char **) __asm__("strtod");
+
+/* The whole body of a function that would mean something else in a wider type. */
+__attribute__((__noreturn__)) FPREPRO_OWN void fprepro_barred(const char *why)
+{
+    fprepro_fprintf(fprepro_stderr, "\n%s\n", why);
+    __builtin_abort();
+}
 
 #define FPREPRO_IS_ONE_OF(letter, letters) ((letter) && __builtin_strchr(letters, letter))
 #define FPREPRO_REAL_LETTERS "aAeEfFgG"

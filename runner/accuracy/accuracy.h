@@ -4,6 +4,7 @@
 
 #include "run/prepare.h"
 
+/* Those that are known rise with their merit. */
 enum judgement {
     JUDGEMENT_UNKNOWN,
     JUDGEMENT_WORSE,

@@ -1,19 +1,24 @@
 #include "accuracy/aside.h"
 
 #include "accuracy/accuracy.h"
+#include "accuracy/wide_runs.h"
 
 #include <math.h>
 
 /* Of strict. The wide build and its checks cost some ten times as much. */
 static const double MOST_COMPILE_SECONDS = 3, MOST_RUN_SECONDS = 0.5;
 
-/* With several sources it would compile the innocent ones once more, which explain never does. */
-static bool is_cheap(const struct testbed *testbed, const struct test *test,
-                     const struct observation *strict)
+static bool is_worth_it(struct testbed *testbed, const struct experiment *experiment,
+                        enum aside_effort effort)
 {
-    return test->sources.count == 1 && !testbed->device.operations->is_remote &&
-           strict->run_seconds.count && strict->run_seconds.items[0] <= MOST_RUN_SECONDS &&
-           strict->compile_seconds <= MOST_COMPILE_SECONDS;
+    const struct observation *strict = &experiment_baseline(experiment)->observation;
+    if (effort == ASIDE_AT_ANY_COST)
+        return true;
+    if (testbed->device.operations->is_remote || !strict->run_seconds.count)
+        return false;
+    return (effort == ASIDE_IF_QUICK && strict->run_seconds.items[0] <= MOST_RUN_SECONDS &&
+            strict->compile_seconds <= MOST_COMPILE_SECONDS) ||
+           wide_runs_are_cached(testbed, experiment);
 }
 
 static struct trial capturing(const struct trial *trial)
@@ -41,13 +46,13 @@ static const char *describe(struct arena *arena, const struct accuracy *accuracy
 }
 
 const char *accuracy_aside(struct testbed *testbed, const struct prepared_test *prepared,
-                           const struct prepared_cell *cell)
+                           const struct prepared_cell *cell, enum aside_effort effort)
 {
     const struct trial *strict = experiment_baseline(&prepared->experiment);
     if (prepared->against || prepared->baseline->cell->variant != testbed->plan->strict ||
         !cell->trial || cell->trial->observation.ending != ENDING_FINISHED ||
         digest_equal(&cell->trial->observation.digest, &strict->observation.digest) ||
-        !is_cheap(testbed, prepared->test, &strict->observation))
+        !is_worth_it(testbed, &prepared->experiment, effort))
         return NULL;
 
     struct trial *trials = ARENA_NEW_ARRAY(prepared->experiment.arena, struct trial, 2);

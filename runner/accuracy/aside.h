@@ -4,9 +4,16 @@
 
 #include "run/prepare.h"
 
-/* Runs the cell and strict again, for their values. NULL where that or the wide build would take
- * long, or where nothing is learnt. It lives in the experiment's arena. */
+/* Whether the wide build is made. */
+enum aside_effort {
+    ASIDE_IF_CACHED,
+    ASIDE_IF_QUICK,
+    ASIDE_AT_ANY_COST
+};
+
+/* Runs the cell and strict again, for their values. NULL where that would take more than the
+ * effort, or where nothing is learnt. It lives in the experiment's arena. */
 const char *accuracy_aside(struct testbed *testbed, const struct prepared_test *prepared,
-                           const struct prepared_cell *cell);
+                           const struct prepared_cell *cell, enum aside_effort effort);
 
 #endif

@@ -6,6 +6,7 @@
 #include <float.h>
 #include <math.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char ANY_NUMBER[] = "1e308";
 static const size_t LARGEST_ARRAY = (size_t)1 << 32;
@@ -66,6 +67,21 @@ static long double value_at(const struct array *array, size_t index)
                                                            : unpack(array->type, &element);
 }
 
+/* A test that widens itself may write any type, so the file's length beside strict's tells. */
+static enum fpcmp_type widened_type(const struct measuring *measuring, const struct values *values,
+                                    size_t index, size_t length)
+{
+    const struct captured *strict =
+        &experiment_baseline(measuring->experiment)->observation.captured;
+    enum fpcmp_type type = measuring->typed->type;
+    struct stat status;
+    if (index >= strict->outputs.count || stat(strict->outputs.items[index].path, &status) != 0 ||
+        (size_t)status.st_size == length)
+        return type;
+    return type == FPCMP_F32 && 2 * (size_t)status.st_size == length ? FPCMP_F64
+                                                                     : values->wide_type;
+}
+
 static bool read_array(struct measuring *measuring, struct arena *scratch,
                        const struct values *values, size_t index, struct array *array)
 {
@@ -74,11 +90,13 @@ static bool read_array(struct measuring *measuring, struct arena *scratch,
                             .type = measuring->typed ? measuring->typed->type : output->type,
                             .is_swapped = values->captured.big_endian !=
                                           (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)};
+    struct error error;
+    if (!file_read(output->path, LARGEST_ARRAY, &array->bytes, &error))
+        return false;
     if (measuring->typed && fpcmp_types[array->type].exponent_bits &&
         values->wide_type != FPCMP_F64)
-        array->type = values->wide_type;
-    struct error error;
-    return file_read(output->path, LARGEST_ARRAY, &array->bytes, &error);
+        array->type = widened_type(measuring, values, index, array->bytes.length);
+    return true;
 }
 
 static size_t count_of(const struct array *array)
@@ -88,15 +106,20 @@ static size_t count_of(const struct array *array)
 
 static struct field_distance measure_arrays(const struct array *own, const struct array *reference)
 {
-    struct field_distance field = {.is_real = fpcmp_types[own->type].exponent_bits};
-    for (size_t i = 0; i < count_of(own); i++) {
+    long double scale = 0, apart = 0;
+    for (size_t i = 0, count = count_of(own); i < count; i++) {
         long double value = value_at(own, i), expected = value_at(reference, i);
-        if (isfinite(expected))
-            field.scale = fmax(field.scale, (double)fminl(fabsl(expected), DBL_MAX));
-        if (value != expected && !(isnan(value) && isnan(expected)))
-            field.apart = fmax(
-                field.apart, isnan(value - expected) ? INFINITY : (double)fabsl(value - expected));
+        long double difference = fabsl(value - expected);
+        if (isfinite(expected) && fabsl(expected) > scale)
+            scale = fabsl(expected);
+        if (difference > apart)
+            apart = difference;
+        if (!isnan(value) != !isnan(expected))
+            apart = INFINITY;
     }
+    struct field_distance field = {.is_real = fpcmp_types[own->type].exponent_bits,
+                                   .scale = (double)fminl(scale, DBL_MAX),
+                                   .apart = (double)apart};
     field.last_digit = fmax(step_of(own->type, field.scale), step_of(reference->type, field.scale));
     return field;
 }

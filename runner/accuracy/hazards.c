@@ -9,6 +9,7 @@
 static const char BIT_CAST[] = "reads the bits of a floating-point value";
 static const char MAGIC_NUMBER[] = "has a constant that is made for the precision of one type";
 static const char BINARY_INPUT[] = "reads floating-point values from a binary file";
+static const char OTHER_DRAWS[] = "draws random numbers, which differ with their type";
 static const char SETS_MODE[] = "uses the floating-point environment";
 
 /* Scopes are not followed: a name counts as its latest declaration has it. */
@@ -96,6 +97,27 @@ static bool copies_bits(const struct search *search, const struct token *call)
            token_is(call + 7, ",") && is_real(search, call + 3) != is_real(search, call + 6);
 }
 
+/* `reinterpret_cast<TYPE &>(name)` or `reinterpret_cast<TYPE *>(&name)` likewise. */
+static bool reinterprets_bits(const struct search *search, const struct token *keyword)
+{
+    const struct token *end = keyword;
+    while (end->text[0] && !token_is(end, "("))
+        end++;
+    const struct token *name = end + 1 + token_is(end + 1, "&");
+    return (token_is(end - 2, "&") || name > end + 1) && token_is(name + 1, ")") &&
+           !token_is_one_of(end - 3, "char void") &&
+           any_real(search, keyword, end) != is_real(search, name);
+}
+
+/* The wide build runs at another time than strict, and in another process. */
+static bool reads_clock(const struct token *call)
+{
+    for (const struct token *token = call, *end = token_closing(call + 1); token < end; token++)
+        if (token_is_one_of(token, "time clock getpid") && token_is(token + 1, "("))
+            return true;
+    return false;
+}
+
 static const char *check_call(const struct search *search, const struct token *name)
 {
     const struct library_names *library = search->library;
@@ -109,6 +131,8 @@ static const char *check_call(const struct search *search, const struct token *n
                    : NULL;
     if (token_is_one_of(name, "fesetround fesetenv fetestexcept _mm_setcsr"))
         return SETS_MODE;
+    if (token_is_one_of(name, "srand srandom srand48 seed") && reads_clock(name))
+        return "seeds its random numbers anew in each run";
     if (token_is_one_of(name, "vector_size __vector_size__"))
         return "has a vector of a fixed number of bytes";
     if (token_is_one_of(name, "nextafter nextafterf nexttoward"))
@@ -134,10 +158,13 @@ static const char *check_name(struct search *search, const struct token *name)
         (table_get(&search->library->types, name->text) &&
          !table_get(&search->declared, name->text)))
         return text_format(search->arena, "uses %s, which is not widened", name->text);
-    if (casts_bits(search, name))
+    if (casts_bits(search, name) || token_is_one_of(name, "bit_cast __builtin_bit_cast") ||
+        (token_is(name, "reinterpret_cast") && reinterprets_bits(search, name)))
         return BIT_CAST;
-    if (token_is_one_of(name, "bit_cast __builtin_bit_cast"))
-        return BIT_CAST;
+    /* Where it names float or double itself, that is not rewritten. */
+    if (library_draws(name) && !token_is_one_of(name + 2, "float double >") &&
+        !is_integer_type(name + 2))
+        return OTHER_DRAWS;
     return token_is(name + 1, "(") ? check_call(search, name) : NULL;
 }
 
@@ -153,10 +180,11 @@ static bool is_magic(const struct token *number)
             token_is(number - 2, "<"));
 }
 
-const char *hazards_in_c(struct arena *arena, struct tokens tokens,
-                         const struct library_names *library)
+struct hazards hazards_in_c(struct arena *arena, struct tokens tokens,
+                            const struct library_names *library)
 {
     struct search search = {.arena = arena, .library = library};
+    struct hazards hazards = {0};
     for (const struct token *token = tokens.items; token < tokens.items + tokens.count; token++) {
         if (!token->is_users)
             continue;
@@ -164,26 +192,31 @@ const char *hazards_in_c(struct arena *arena, struct tokens tokens,
                              : token->kind == TOKEN_NUMBER && is_magic(token) ? MAGIC_NUMBER
                                                                               : NULL;
         if (hazard)
-            return text_format(arena, "%s:%d %s", path_name(token->file), token->line, hazard);
+            *ARRAY_ADD(arena, hazards) = (struct hazard){
+                token, text_format(arena, "%s:%d %s", path_name(token->file), token->line, hazard)};
     }
-    return NULL;
+    return hazards;
 }
 
 static const struct {
     const char *pattern, *hazard;
+    bool only_in_quadruple;
 } fortran_hazards[] = {
-    {"(^|[^a-z0-9_])(transfer|equivalence) *\\(", BIT_CAST},
-    {"(^|[^a-z0-9_])(nearest|ieee_next_after) *\\(", "steps to the next value of a type"},
-    {"ieee_set_rounding_mode", SETS_MODE},
-    {"\\*\\* *(52|23)([^0-9]|$)|6755399441055744|12582912\\.|134217729", MAGIC_NUMBER},
+    {"(^|[^a-z0-9_])(transfer|equivalence) *\\(", BIT_CAST, false},
+    {"(^|[^a-z0-9_])(nearest|ieee_next_after) *\\(", "steps to the next value of a type", false},
+    {"ieee_set_rounding_mode", SETS_MODE, false},
+    {"random_number *\\(", OTHER_DRAWS, true},
+    {"\\*\\* *(52|23)([^0-9]|$)|6755399441055744|12582912\\.|134217729", MAGIC_NUMBER, false},
 };
 
-const char *hazards_in_fortran(struct arena *arena, const char *path, const char *text)
+const char *hazards_in_fortran(struct arena *arena, const char *path, const char *text,
+                               bool is_quadruple)
 {
     bool is_fixed_form = !isdigit((unsigned char)path[strlen(path) - 1]);
     for (size_t i = 0; i < COUNT_OF(fortran_hazards); i++) {
         regex_t pattern;
-        if (regcomp(&pattern, fortran_hazards[i].pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB))
+        if ((fortran_hazards[i].only_in_quadruple && !is_quadruple) ||
+            regcomp(&pattern, fortran_hazards[i].pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB))
             continue;
         const char *rest = text;
         int number = 0;

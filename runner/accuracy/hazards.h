@@ -7,9 +7,21 @@
 
 #include "accuracy/library.h"
 
-/* The first, as "FILE:LINE has a union of ..."; or NULL. */
-const char *hazards_in_c(struct arena *arena, struct tokens tokens,
-                         const struct library_names *library);
-const char *hazards_in_fortran(struct arena *arena, const char *path, const char *text);
+struct hazard {
+    const struct token *token;
+    const char *description; /* "FILE:LINE has a union of ..." */
+};
+
+struct hazards {
+    struct hazard *items;
+    size_t count, capacity;
+};
+
+struct hazards hazards_in_c(struct arena *arena, struct tokens tokens,
+                            const struct library_names *library);
+
+/* The first one's description, or NULL. */
+const char *hazards_in_fortran(struct arena *arena, const char *path, const char *text,
+                               bool is_quadruple);
 
 #endif

@@ -4,20 +4,33 @@
 #include "testbed/open.h"
 #include "toolchain/flags.h"
 
+#include <string.h>
 #include <sys/utsname.h>
 
-static bool serves_itself(const struct testbed *testbed)
+bool host_knows_driver(const struct compiler *compiler)
+{
+    return compiler->family->driver == DRIVER_GCC || compiler->family->driver == DRIVER_CLANG;
+}
+
+const char *host_first_error(struct arena *arena, const char *log)
+{
+    for (const char *line; log && (line = text_next_line(arena, &log));)
+        if (strcasestr(line, "error: ") || strstr(line, "undefined reference") ||
+            strstr(line, "relocation truncated"))
+            return text_format(arena, " (%s)", text_shorten(arena, line, 300));
+    return "";
+}
+
+bool host_is_own(const struct testbed *testbed)
 {
     struct utsname machine;
     if (testbed->plan->target.device.kind != DEVICE_LOCAL || uname(&machine) != 0 ||
         !text_equal(machine.machine, testbed->toolchain.architecture))
         return false;
-    for (enum language language = 0; language < LANGUAGE_CUDA; language++) {
-        const struct compiler *compiler = &testbed->toolchain.compilers[language];
-        if (testbed->languages & 1u << language && compiler->family->driver != DRIVER_GCC &&
-            compiler->family->driver != DRIVER_CLANG)
+    for (enum language language = 0; language < LANGUAGE_CUDA; language++)
+        if (testbed->languages & 1u << language &&
+            !host_knows_driver(&testbed->toolchain.compilers[language]))
             return false;
-    }
     return true;
 }
 
@@ -55,7 +68,7 @@ static struct host open_host(struct arena *arena, const struct testbed *served)
 
 struct host host_for(struct testbed *served)
 {
-    if (serves_itself(served))
+    if (host_is_own(served))
         return (struct host){.testbed = served};
     struct arena *arena = served->workspace->arena;
     struct memo *memo = cache_enter_memo(

@@ -9,9 +9,18 @@ struct host {
     const char *failure;     /* then: why */
 };
 
-/* The target's own testbed where that will do, or else one with this machine's default compilers.
+/* Whether the target's own testbed will do. */
+bool host_is_own(const struct testbed *testbed);
+
+/* That one, or else one with this machine's default compilers.
  * That is opened once, and lasts as long as the workspace. */
 struct host host_for(struct testbed *served);
+
+/* Whether it has gcc's or clang's command line, which a wide build needs. */
+bool host_knows_driver(const struct compiler *compiler);
+
+/* The first error in the log of a failed build, as " (ERROR)"; or "". */
+const char *host_first_error(struct arena *arena, const char *log);
 
 /* What a test may need of the target's own flags: macros, include folders and the dialect. */
 struct words host_macros(struct arena *arena, const struct testbed *served);

@@ -27,6 +27,8 @@ static void read_function(struct arena *arena, struct library_names *library,
                           const struct token *first, const struct token *name)
 {
     const struct token *end = token_closing(name + 1);
+    if (token_is(name - 1, "\"\""))
+        return; /* a literal's suffix, such as the `if` of <complex> */
     if (text_starts_with(name->text, STAND_IN_PREFIX)) {
         add(arena, &library->stand_ins, name->text + strlen(STAND_IN_PREFIX));
         if (token_is(end + 1, "__asm__"))
@@ -90,4 +92,11 @@ const char *library_stand_in(struct arena *arena, const struct library_names *li
     if (name || !text_ends_with(function, "f"))
         return name;
     return table_get(&library->stand_ins, text_copy_bytes(arena, function, strlen(function) - 1));
+}
+
+bool library_draws(const struct token *name)
+{
+    return token_is(name + 1, "<") &&
+           (token_is(name, "generate_canonical") ||
+            (text_ends_with(name->text, "_distribution") && !strstr(name->text, "_int_")));
 }

@@ -23,4 +23,7 @@ struct library_names library_read(struct arena *arena, struct tokens tokens);
 const char *library_stand_in(struct arena *arena, const struct library_names *library,
                              const char *function);
 
+/* Whether it opens a template of <random> whose numbers depend on the type that it is given. */
+bool library_draws(const struct token *name);
+
 #endif

@@ -1,5 +1,6 @@
 #include "accuracy/rewrite.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 struct edit {
     const char *text; /* or NULL to keep it */
     int casts_opened, casts_closed;
+    const struct token *last; /* if `text` also replaces the tokens up to this one */
 };
 
 struct rewriter {
@@ -100,24 +102,41 @@ static void widen_name(struct rewriter *rewriter, const struct token *name)
         cast(rewriter, start, token_closing(name + 1));
 }
 
-const char *rewrite_wide(struct arena *arena, const char *text, struct tokens tokens,
-                         const struct library_names *library, const char *wide_type, bool is_cxx)
+static void bar(struct rewriter *rewriter, const struct barred_function *barred)
 {
-    struct rewriter rewriter = {
-        arena,     tokens, library,
-        wide_type, is_cxx, .edits = ARENA_NEW_ARRAY(arena, struct edit, tokens.count)};
+    struct text body = {.arena = rewriter->arena};
+    text_append(&body, "{ fprepro_barred(\"");
+    for (const unsigned char *at = (const unsigned char *)barred->message; *at; at++)
+        text_append(&body, isalnum(*at) ? "%c" : "\\%03o", *at);
+    text_append(&body, "\"); }");
+    *edit_of(rewriter, barred->function->opening) =
+        (struct edit){.text = body.bytes, .last = barred->function->closing};
+}
+
+const char *rewrite_wide(struct arena *arena, const struct rewriting *rewriting)
+{
+    struct tokens tokens = rewriting->source.tokens;
+    const char *text = rewriting->source.text;
+    struct rewriter rewriter = {arena,
+                                tokens,
+                                &rewriting->library,
+                                rewriting->wide_type,
+                                rewriting->is_cxx,
+                                .edits = ARENA_NEW_ARRAY(arena, struct edit, tokens.count)};
     find_variables(&rewriter);
     const struct token *end = tokens.items + tokens.count;
     for (const struct token *token = tokens.items; token < end; token++) {
         if (!token->is_users)
             continue;
-        if (token_is_one_of(token, "float double"))
+        if (token_is_one_of(token, "float double") && !library_draws(token - 2))
             widen_type(&rewriter, token);
         else if (token->kind == TOKEN_NAME)
             widen_name(&rewriter, token);
         else if (!isnan(token_real_value(token)))
             cast(&rewriter, token, token);
     }
+    ARRAY_EACH (barred, rewriting->barred)
+        bar(&rewriter, barred);
 
     struct text wide = {.arena = arena};
     for (const struct token *token = tokens.items; token < end; token++) {
@@ -130,6 +149,7 @@ const char *rewrite_wide(struct arena *arena, const char *text, struct tokens to
         text_append(&wide, "%s", edit->text ? edit->text : token->text);
         for (int i = 0; i < edit->casts_closed; i++)
             text_append(&wide, ")");
+        token = edit->last ?: token;
         text = token->start + strlen(token->text);
     }
     text_append_bytes(&wide, text, strlen(text));

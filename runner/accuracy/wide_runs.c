@@ -1,6 +1,8 @@
 #include "accuracy/wide_runs.h"
 
 #include "accuracy/host.h"
+#include "accuracy/watch.h"
+#include "accuracy/wide_cache.h"
 #include "build/cache.h"
 
 #include <math.h>
@@ -11,7 +13,7 @@ static const double SHORTEST_TIMEOUT = 20, LONGEST_SLOWDOWN = 100;
 
 /* Beside the widths. */
 enum {
-    NOT_WIDENED = WIDTH_QUADRUPLE + 1
+    NOT_WIDENED = WIDTHS
 };
 
 static const struct {
@@ -26,6 +28,8 @@ static const struct {
 struct job {
     struct memo *memo;
     struct experiment experiment; /* with no trials where there is nothing to run */
+    struct words hazards;
+    struct wide_entry entry;
     struct rounded_runs *runs;
 };
 
@@ -58,67 +62,87 @@ static double choose_timeout(const struct experiment *served)
                 fmax(SHORTEST_TIMEOUT, LONGEST_SLOWDOWN * strict->run_seconds.items[0]));
 }
 
+static struct rounded_runs *new_runs(const struct batch *batch, const struct test *test)
+{
+    struct rounded_runs *runs = ARENA_NEW(batch->served->workspace->arena, struct rounded_runs);
+    runs->failure = batch->host.failure;
+    for (enum rounding rounding = 0; rounding < ROUNDINGS; rounding++)
+        runs->values[rounding] = (struct values){
+            .name = roundings[rounding].name,
+            .wide_type =
+                batch->width == NOT_WIDENED ? FPCMP_F64 : wide_recipe_type(test, batch->width)};
+    return runs;
+}
+
+/* Returns whether there is something to run, which is not so where the cache has the outputs. */
+static bool find_recipe(const struct batch *batch, struct job *job, const struct experiment *served,
+                        struct recipe *recipe)
+{
+    struct testbed *host = batch->host.testbed;
+    struct arena *arena = served->arena;
+    const struct test *test = served->test;
+    const struct watch *watch = &test->wide.watch;
+    struct words macros =
+        host == batch->served ? (struct words){0} : host_macros(arena, batch->served);
+    *recipe = batch->width == NOT_WIDENED ? wide_recipe_strict(host, arena, test, macros)
+                                          : wide_recipe_plain(host, arena, test, macros);
+    job->entry = wide_cache_entry(host, served, recipe, batch->width);
+    if (wide_cache_fetch(host, &job->entry, job->runs))
+        return false;
+    if (batch->width == NOT_WIDENED)
+        return !watch->function || watch_recipe(&host->builder, arena, watch, recipe);
+
+    struct wide_recipe made = wide_recipe_make(host, arena, test, *recipe, batch->width);
+    *recipe = made.recipe;
+    job->hazards = made.hazards;
+    job->runs->has_float = made.has_float;
+    if (made.refusal)
+        job->runs->failure = text_copy(host->workspace->arena, made.refusal);
+    return !made.refusal;
+}
+
 static void prepare_job(void *context, size_t index)
 {
     struct batch *batch = context;
     struct job *job = &batch->jobs[index];
     const struct experiment *served = batch->requests[index].experiment;
-    struct arena *arena = served->arena;
     job->memo = enter_memo(batch->served, served->test, batch->width);
     if (job->memo->value)
         return;
-
-    struct wide_recipe made = {.refusal = batch->host.failure};
-    struct words macros = batch->host.testbed == batch->served ? (struct words){0}
-                                                               : host_macros(arena, batch->served);
-    if (batch->host.testbed && batch->width == NOT_WIDENED)
-        made.recipe = wide_recipe_strict(batch->host.testbed, arena, served->test, macros);
-    else if (batch->host.testbed)
-        made = wide_recipe_make(batch->host.testbed, arena, served->test, macros, batch->width);
-    struct arena *lasting = batch->served->workspace->arena;
-    job->memo->value = job->runs = ARENA_NEW(lasting, struct rounded_runs);
-    job->runs->has_float = made.has_float;
-    if (made.refusal) {
-        job->runs->failure = text_copy(lasting, made.refusal);
+    job->memo->value = job->runs = new_runs(batch, served->test);
+    struct recipe recipe;
+    if (!batch->host.testbed || !find_recipe(batch, job, served, &recipe))
         return;
-    }
 
     job->experiment = (struct experiment){.test = served->test,
-                                          .arena = arena,
+                                          .arena = served->arena,
                                           .timeout = choose_timeout(served),
                                           .repeat = 1,
                                           .expects_differences = true};
     for (enum rounding rounding = 0; rounding < ROUNDINGS; rounding++)
-        *ARRAY_ADD(arena, job->experiment.trials) = (struct trial){.name = roundings[rounding].name,
-                                                                   .recipe = made.recipe,
-                                                                   .mode = roundings[rounding].mode,
-                                                                   .exact = true,
-                                                                   .captures = true};
+        *ARRAY_ADD(served->arena, job->experiment.trials) =
+            (struct trial){.name = roundings[rounding].name,
+                           .recipe = recipe,
+                           .mode = roundings[rounding].mode,
+                           .exact = true,
+                           .captures = true};
 }
 
-static const char *first_error(struct arena *arena, const char *log)
+static const char *describe_failure(const struct job *job)
 {
-    for (const char *line; log && (line = text_next_line(arena, &log));)
-        if (strcasestr(line, "error: ") || strstr(line, "undefined reference") ||
-            strstr(line, "relocation truncated"))
-            return text_format(arena, " (%s)", text_shorten(arena, line, 300));
-    return "";
-}
-
-static const char *describe_failure(struct arena *arena, struct arena *scratch,
-                                    const struct observation *seen)
-{
-    switch (seen->ending) {
-    case ENDING_FINISHED:
+    struct arena *arena = job->experiment.arena;
+    const struct observation *seen = &job->experiment.trials.items[ROUNDING_NEAREST].observation;
+    if (seen->ending == ENDING_FINISHED)
         return NULL;
-    case ENDING_BUILD_FAILED:
+    if (seen->ending == ENDING_BUILD_FAILED)
         return text_format(arena, "it does not build in a wider type%s",
-                           first_error(scratch, seen->detail));
-    case ENDING_TIMEOUT:
+                           host_first_error(arena, seen->detail));
+    if (seen->ending == ENDING_TIMEOUT)
         return "its wide build takes too long";
-    default:
-        return "its wide build does not end as strict does";
-    }
+    ARRAY_EACH (hazard, job->hazards)
+        if (seen->detail && strstr(seen->detail, *hazard))
+            return *hazard;
+    return "its wide build does not end as strict does";
 }
 
 static struct captured keep_captured(struct arena *arena, const struct captured *captured)
@@ -135,13 +159,16 @@ static struct captured keep_captured(struct arena *arena, const struct captured 
 static void keep_runs(const struct batch *batch, struct job *job)
 {
     struct arena *lasting = batch->served->workspace->arena;
-    const struct trial *trials = job->experiment.trials.items;
-    job->runs->failure = describe_failure(lasting, job->experiment.arena, &trials->observation);
-    for (enum rounding rounding = 0; rounding < ROUNDINGS; rounding++)
-        job->runs->values[rounding] = (struct values){
-            roundings[rounding].name,
-            keep_captured(lasting, &trials[rounding].observation.captured),
-            batch->width == NOT_WIDENED ? FPCMP_F64 : wide_recipe_type(batch->width)};
+    const char *failure = describe_failure(job);
+    job->runs->failure = failure ? text_copy(lasting, failure) : NULL;
+    for (enum rounding rounding = 0; rounding < ROUNDINGS; rounding++) {
+        struct captured *kept = &job->runs->values[rounding].captured;
+        *kept =
+            keep_captured(lasting, &job->experiment.trials.items[rounding].observation.captured);
+        if (job->experiment.test->wide.watch.function)
+            watch_keep_values(kept);
+    }
+    wide_cache_store(batch->host.testbed, &job->entry, job->runs);
 }
 
 static void run_batch(struct testbed *served, int width, struct runs_request *requests,
@@ -176,6 +203,16 @@ void wide_runs_widened(struct testbed *served, enum width width, struct runs_req
 void wide_runs_strict(struct testbed *served, struct runs_request *requests, size_t count)
 {
     run_batch(served, NOT_WIDENED, requests, count);
+}
+
+bool wide_runs_are_cached(struct testbed *served, const struct experiment *experiment)
+{
+    const struct test *test = experiment->test;
+    if (!host_is_own(served) || test->wide.cflags.count || test->wide.watch.function)
+        return false;
+    struct recipe plain = wide_recipe_plain(served, experiment->arena, test, (struct words){0});
+    struct wide_entry entry = wide_cache_entry(served, experiment, &plain, WIDTH_LONG_DOUBLE);
+    return wide_cache_fetch(served, &entry, &(struct rounded_runs){0});
 }
 
 void wide_runs_forget(struct testbed *served, const struct test *test)

@@ -1,4 +1,5 @@
-/* The runs on this machine that yardsticks rest on. Each is made once, however many targets ask. */
+/* The runs on this machine that yardsticks rest on. Each is made once, however many targets ask,
+ * and is then cached. */
 #ifndef ACCURACY_WIDE_RUNS_H
 #define ACCURACY_WIDE_RUNS_H
 
@@ -30,6 +31,9 @@ void wide_runs_widened(struct testbed *served, enum width width, struct runs_req
 
 /* Of strict as it is. */
 void wide_runs_strict(struct testbed *served, struct runs_request *requests, size_t count);
+
+/* Whether an earlier command left the wide result, as far as that can be told with no compile. */
+bool wide_runs_are_cached(struct testbed *served, const struct experiment *experiment);
 
 /* Removes the outputs of all a test's runs. They are made again if they are asked for. */
 void wide_runs_forget(struct testbed *served, const struct test *test);

@@ -5,9 +5,12 @@
 #include <float.h>
 #include <math.h>
 
-/* Strict may lie this many times further from the wide result than rounding up or down moves it,
+/* Strict may lie this many times further from the wide result than rounding up and down move it,
  * and a few last digits besides: libm and folded constants do not follow the mode. */
-static const double REACH = 16, REACH_IN_LAST_DIGITS = 4;
+static const double REACH = 8, REACH_IN_LAST_DIGITS = 4;
+
+/* An error is known well enough when it is this many times the wide build's own. */
+static const double MARGIN = 16;
 
 /* A field that moves by this share of its scale has hardly a digit. */
 static const double NOISE = 0.01;
@@ -20,6 +23,7 @@ struct draft {
     struct yardstick *yardstick;
     bool has_float;
     bool is_unsettled; /* a wider build may help */
+    bool has_stray;    /* strict is out of reach */
 };
 
 static struct distance measure(const struct experiment *experiment, const struct values *own,
@@ -85,15 +89,15 @@ static void check_steadiness(struct draft *draft, const struct rounded_runs *run
         }
     }
     const struct field_distance *moved = find_unsteadiest(yardstick, moves);
-    yardstick->own_error = moved ? distance_share(moved) : 0;
-    draft->is_unsettled = yardstick->own_error >= NOISE || yardstick->own_error * YARDSTICK_MARGIN >
-                                                               distance_error(&yardstick->strict);
+    double own_error = moved ? distance_share(moved) : 0;
+    draft->is_unsettled =
+        own_error >= NOISE || own_error * MARGIN > distance_error(&yardstick->strict);
     if (!draft->is_unsettled)
         return;
 
     const struct field_distance *strict = distance_find(&yardstick->strict, moved->key);
-    yardstick->has_no_digits = yardstick->own_error >= NOISE && strict && strict->is_real &&
-                               distance_share(strict) >= NOISE;
+    yardstick->has_no_digits =
+        own_error >= NOISE && strict && strict->is_real && distance_share(strict) >= NOISE;
     if (yardstick->has_no_digits)
         yardstick->doubt = text_format(arena,
                                        "%s has no correct digits in either build: it is chaotic, "
@@ -103,7 +107,7 @@ static void check_steadiness(struct draft *draft, const struct rounded_runs *run
     else
         doubt(draft,
               text_format(arena, "the rounding mode moves the wide build's %s by %.2g of its scale",
-                          moved->name, yardstick->own_error));
+                          moved->name, own_error));
 }
 
 /* A residual or an error term is about rounding itself, so a build that loses it is no better. */
@@ -123,7 +127,7 @@ static void take_wide_runs(struct draft *draft, const struct rounded_runs *runs)
     struct yardstick *yardstick = draft->yardstick;
     *yardstick = (struct yardstick){.wide = runs->values[ROUNDING_NEAREST]};
     draft->has_float = runs->has_float;
-    draft->is_unsettled = false;
+    draft->is_unsettled = draft->has_stray = false;
     if (runs->failure) {
         doubt(draft, runs->failure);
         return;
@@ -151,7 +155,7 @@ static const struct field_distance *find_stray(const struct draft *draft,
         double reach = field->is_real ? REACH_IN_LAST_DIGITS * last_digit : 0;
         for (enum rounding rounding = ROUNDING_UP; moves && rounding < ROUNDINGS; rounding++) {
             const struct field_distance *move = distance_find(&moves[rounding], field->key);
-            reach += move ? REACH / 2 * move->apart : 0;
+            reach += move ? REACH * move->apart : 0;
         }
         if (field->apart > reach)
             return field;
@@ -166,6 +170,7 @@ static void take_strict_runs(struct draft *draft, const struct rounded_runs *run
         moves[rounding] =
             measure(draft->experiment, &runs->values[rounding], &runs->values[ROUNDING_NEAREST]);
     const struct field_distance *stray = find_stray(draft, moves);
+    draft->has_stray = stray;
     if (stray)
         doubt(draft, text_format(draft->experiment->arena,
                                  "its wide build may compute something else: %s lies further from "
@@ -184,6 +189,34 @@ static void ask(struct arena *arena, struct questions *questions, struct draft *
     ARRAY_PUSH(arena, questions->drafts, draft);
 }
 
+static bool wants_width(const struct draft *draft, enum width width)
+{
+    return (width == WIDTH_ONLY_DOUBLES ? draft->has_stray : draft->is_unsettled) &&
+           wide_recipe_has_width(draft->experiment->test, width);
+}
+
+/* The drafts that want this width get it, if it can be made, and have their reach checked. */
+static void try_width(struct testbed *served, enum width width, struct draft *drafts, size_t count)
+{
+    struct arena scratch = {0};
+    struct questions wide = {0}, strict = {0};
+    for (struct draft *draft = drafts; draft < drafts + count; draft++)
+        if (wants_width(draft, width))
+            ask(&scratch, &wide, draft);
+    wide_runs_widened(served, width, wide.requests.items, wide.requests.count);
+    for (size_t i = 0; i < wide.requests.count; i++) {
+        struct draft *draft = wide.drafts.items[i];
+        if (width == WIDTH_LONG_DOUBLE || !wide.requests.items[i].runs->failure)
+            take_wide_runs(draft, wide.requests.items[i].runs);
+        if (!draft->yardstick->doubt && find_stray(draft, NULL))
+            ask(&scratch, &strict, draft);
+    }
+    wide_runs_strict(served, strict.requests.items, strict.requests.count);
+    for (size_t i = 0; i < strict.requests.count; i++)
+        take_strict_runs(strict.drafts.items[i], strict.requests.items[i].runs);
+    arena_free(&scratch);
+}
+
 void yardsticks_make(struct testbed *served, const struct experiment **experiments, size_t count,
                      struct yardstick *yardsticks)
 {
@@ -191,25 +224,8 @@ void yardsticks_make(struct testbed *served, const struct experiment **experimen
     struct draft *drafts = ARENA_NEW_ARRAY(&scratch, struct draft, count);
     for (size_t i = 0; i < count; i++)
         drafts[i] = (struct draft){experiments[i], &yardsticks[i], .is_unsettled = true};
-
-    for (enum width width = WIDTH_LONG_DOUBLE; width <= WIDTH_QUADRUPLE; width++) {
-        struct questions wide = {0};
-        for (struct draft *draft = drafts; draft < drafts + count; draft++)
-            if (draft->is_unsettled && wide_recipe_has_width(draft->experiment->test, width))
-                ask(&scratch, &wide, draft);
-        wide_runs_widened(served, width, wide.requests.items, wide.requests.count);
-        for (size_t i = 0; i < wide.requests.count; i++)
-            if (width == WIDTH_LONG_DOUBLE || !wide.requests.items[i].runs->failure)
-                take_wide_runs(wide.drafts.items[i], wide.requests.items[i].runs);
-    }
-
-    struct questions strict = {0};
-    for (struct draft *draft = drafts; draft < drafts + count; draft++)
-        if (!draft->yardstick->doubt && find_stray(draft, NULL))
-            ask(&scratch, &strict, draft);
-    wide_runs_strict(served, strict.requests.items, strict.requests.count);
-    for (size_t i = 0; i < strict.requests.count; i++)
-        take_strict_runs(strict.drafts.items[i], strict.requests.items[i].runs);
+    for (enum width width = 0; width < WIDTHS; width++)
+        try_width(served, width, drafts, count);
     for (struct draft *draft = drafts; draft < drafts + count; draft++)
         check_residues(draft);
     arena_free(&scratch);

@@ -17,12 +17,6 @@ struct yardstick {
 
     struct values wide;
     struct distance strict; /* from the wide result */
-    double own_error;       /* as a `norm` error, where it can be seen in the outputs; else 0 */
-};
-
-enum {
-    /* An error is known well enough when it is this many times the yardstick's own. */
-    YARDSTICK_MARGIN = 16
 };
 
 /* One for each experiment, whose baseline is strict on `served`, and has finished and captured its

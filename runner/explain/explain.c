@@ -183,6 +183,20 @@ static void explain_difference(const struct explainer *explainer, const struct s
                (struct stage_listener){pass_progress_on, &progress}, found);
 }
 
+/* A wide build compiles every file once more, which innocent ones are spared. */
+static void remark_on_accuracy(const struct search *search, const struct prepared_cell *cell,
+                               const struct explanation *found)
+{
+    size_t sources = search->test->sources.count;
+    enum aside_effort effort = search->is_thorough ? ASIDE_AT_ANY_COST
+                               : sources == 1 || sources == found->files.sources.count
+                                   ? ASIDE_IF_QUICK
+                                   : ASIDE_IF_CACHED;
+    const char *accuracy = accuracy_aside(search->testbed, search->prepared, cell, effort);
+    if (accuracy)
+        search_remark(search, "Accuracy", "%s", accuracy);
+}
+
 static void explain_own(const struct explainer *explainer, struct search *search,
                         const struct prepared_cell *cell, size_t position,
                         struct explanation *found)
@@ -190,9 +204,8 @@ static void explain_own(const struct explainer *explainer, struct search *search
     if (search->baseline->observation.baseline_varies || search_find_symptom(search)) {
         remark_on_symptom(search, cell);
         explain_difference(explainer, search, position, found);
-        const char *accuracy = accuracy_aside(search->testbed, search->prepared, cell);
-        if (accuracy && !found->not_deterministic)
-            search_remark(search, "Accuracy", "%s", accuracy);
+        if (!found->not_deterministic)
+            remark_on_accuracy(search, cell, found);
     } else if (search->test->check != CHECK_EXIT_STATUS) {
         explain_same_bits(explainer, search, &cell->result, found);
     } else if (cell != search->prepared->baseline) {

@@ -83,14 +83,26 @@ static void add_flags(struct loader *loader, const struct node *node, struct wor
     words_extend(loader->arena, flags, more);
 }
 
+static void read_watch(struct loader *loader, const struct node *node, struct watch *watch)
+{
+    if (!node || !field_check_keys(loader, node, WORDS("function", "value", "count")))
+        return;
+    field_text(loader, node_find(node, "count"), &watch->count);
+    if (!field_text(loader, node_find(node, "function"), &watch->function) ||
+        !field_text(loader, node_find(node, "value"), &watch->value))
+        field_fail(loader, node->line,
+                   "`watch` needs a function and its value, as in {function: dump, value: x}");
+}
+
 static void read_wide(struct loader *loader, const struct node *node, struct wide_build *wide)
 {
-    if (!node || !field_check_keys(loader, node, WORDS("cflags", "ldflags", "rewrite")))
+    if (!node || !field_check_keys(loader, node, WORDS("cflags", "ldflags", "rewrite", "watch")))
         return;
     *wide = (struct wide_build){0};
     field_flags(loader, node_find(node, "cflags"), &wide->cflags);
     field_flags(loader, node_find(node, "ldflags"), &wide->ldflags);
     field_boolean(loader, node_find(node, "rewrite"), &wide->rewrites);
+    read_watch(loader, node_find(node, "watch"), &wide->watch);
     wide->is_given = wide->cflags.count || wide->rewrites;
 }
 

@@ -104,11 +104,18 @@ struct output {
     struct words filter;  /* a command whose standard output is compared instead; or empty */
 };
 
+/* `watch`: the values that `fprepro accuracy` measures in place of a program's outputs. */
+struct watch {
+    const char *function;      /* NULL where none is given */
+    const char *value, *count; /* expressions of its parameters; with a count, the value points */
+};
+
 /* `wide`: what a test adds to strict's flags to get a wider type, for `fprepro accuracy`. */
 struct wide_build {
     bool is_given;
     bool rewrites; /* its sources are widened too, whatever hazards they seem to have */
     struct words cflags, ldflags;
+    struct watch watch;
 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): grouped by meaning */

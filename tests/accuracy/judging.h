@@ -24,6 +24,18 @@
     "    printf(\"%.9g\\n\", (double)total(300000L * count, 0.1f) / 7);\n"                         \
     "}\n"
 
+#define BITS_OF "unsigned bits(float x) { union { float f; unsigned u; } v = {x}; return v.u; }\n"
+
+static inline void write_main(struct sandbox *sandbox, const char *name, const char *body)
+{
+    sandbox_write(sandbox, name,
+                  text_format(&sandbox->arena,
+                              "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+                              "#include <string.h>\n"
+                              "int main(int one, char **words) {\n%s\nreturn 0;\n}\n",
+                              body));
+}
+
 static inline void run_accuracy(struct sandbox *sandbox, const char *arguments)
 {
     expect_run(sandbox, 0, "fprepro accuracy %s -o accuracy.json", arguments);

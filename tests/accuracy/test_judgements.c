@@ -1,16 +1,6 @@
 #include "accuracy/judging.h"
 #include "record/project.h"
 
-static void write_main(struct sandbox *sandbox, const char *name, const char *body)
-{
-    sandbox_write(sandbox, name,
-                  text_format(&sandbox->arena,
-                              "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
-                              "#include <string.h>\n"
-                              "int main(int one, char **words) {\n%s\nreturn 0;\n}\n",
-                              body));
-}
-
 static void tells_worse_from_better(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -54,30 +44,15 @@ static void keeps_inputs_and_constants(void **state)
     assert_true(figure(expect_judgement(sandbox, "/strict", "alike"), "strict_error") == 0);
 }
 
-/* Rounding up or down moves so long a sum of long doubles by about as much as strict errs. */
-static void goes_wider_where_long_double_will_not_do(void **state)
-{
-    struct sandbox *sandbox = *state;
-    expect_program_or_skip(sandbox, "clang");
-    write_main(sandbox, "sum.c",
-               "unsigned r = 1; double sum = 0;\n"
-               "for (int i = 0; i < 1000000; i++) sum += (r = r * 1664525 + 1) / 4294967291.0;\n"
-               "printf(\"%.17g\\n\", sum);");
-    run_accuracy(sandbox, "sum.c --cc gcc --cc clang --filter '/strict$'");
-    assert_true(figure(expect_judgement(sandbox, "gcc/sum/strict", "alike"), "error") < 1e-12);
-    run_accuracy(sandbox, "sum.c --cc clang --filter '/strict$'");
-    assert_true(figure(expect_judgement(sandbox, "/strict", "alike"), "error") < 1e-12);
-}
-
 static void widens_cxx_and_fortran(void **state)
 {
     struct sandbox *sandbox = *state;
     expect_program_or_skip(sandbox, "g++");
     expect_program_or_skip(sandbox, "gfortran");
     sandbox_write(sandbox, "stream.cpp",
-                  "#include <cmath>\n#include <iostream>\n"
+                  "#include <complex>\n#include <iostream>\n"
                   "template <class REAL> " COMPENSATED "int main(int count, char **) {\n"
-                  "    std::cout.precision(17);\n"
+                  "    if (count) std::cout.precision(17);\n"
                   "    std::cout << sqrt(total(300000L * count, double(0.1))) << '\\n';\n}\n");
     sandbox_write(sandbox, "sum.f90",
                   "real :: s = 0, lost = 0, term, next\n"
@@ -127,6 +102,7 @@ static void names_the_line_of_a_hazard(void **state)
         {"double x = (one * 2.7 + 0x1.8p52) - 0x1.8p52; printf(\"%g\", x);", "constant"},
         {"float x = 1; fread(&x, sizeof x, 1, stdin); printf(\"%g\", x);", "binary file"},
         {"printf(\"%g\", sizeof(float) == 4 ? 1.5 : 2.5);", "size"},
+        {"long time(long *); srand(time(0)); printf(\"%g\", 0.5);", "seeds"},
         {"printf(\"%g\", significand(3.0 * one));", "calls significand"},
     };
     struct sandbox *sandbox = *state;
@@ -196,6 +172,57 @@ static void takes_the_wide_key(void **state)
     expect_output(sandbox, "fprepro.yaml:2");
 }
 
+static void a_hazard_counts_only_if_it_is_reached(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "idle.c", BITS_OF CAREFUL_PROGRAM);
+    sandbox_write(sandbox, "used.c",
+                  "#include <stdio.h>\nint other(float x) { return *(int *)&x; }\n" BITS_OF
+                  "int main(void) { printf(\"%g\\n\", 0.5 + !bits(2)); }\n");
+    run_accuracy(sandbox, "idle.c used.c --variant ofast");
+    expect_judgement(sandbox, "idle/ofast", "worse");
+    expect_unknown(sandbox, "used/ofast", "used.c:3 has a union");
+}
+
+/* The wide build tells of each of its runs. The input moves only digits that strict drops. */
+static void runs_the_wide_build_once_for_each_input(void **state)
+{
+    struct sandbox *sandbox = *state;
+    write_main(sandbox, "p.c",
+               "float x; if (sizeof x > 4) fputc('w', fopen(getenv(\"LOG\"), \"a\"));\n"
+               "scanf(\"%f\", &x); printf(\"%.9g\\n\", 1.5f + x);");
+    expect_run(sandbox, 0,
+               "echo 1e-8 >in && echo \"tests: [{program: p.c, stdin: in, env: {LOG: $PWD/log}}]\" "
+               ">fprepro.yaml");
+    for (int i = 0; i < 2; i++) {
+        run_accuracy(sandbox, "--variant strict");
+        assert_true(figure(expect_judgement(sandbox, "/strict", "alike"), "error") < 1e-8);
+        assert_string_equal(sandbox_read(sandbox, "log"), "www");
+    }
+    sandbox_write(sandbox, "in", "5e-8\n");
+    run_accuracy(sandbox, "--variant strict");
+    assert_true(figure(expect_judgement(sandbox, "/strict", "alike"), "error") > 3e-8);
+}
+
+/* The count is far off in every narrow build, and the sum only under -Ofast. */
+static void one_field_hides_no_other(void **state)
+{
+    struct sandbox *sandbox = *state;
+    const char *source =
+        "#include <stdio.h>\n#define REAL float\n" COMPENSATED "int main(int one, char **words) {\n"
+        "    volatile float t = 0; int n = 0;\n"
+        "    while (t < 100000) t += 0.1f, n++;\n"
+        "    printf(\"sum %.9g\\n\", total(300000L * one, 0.1f));\n";
+    sandbox_write(sandbox, "whole.c",
+                  text_format(&sandbox->arena, "%s printf(\"n %%d\\n\", n); }", source));
+    sandbox_write(sandbox, "real.c",
+                  text_format(&sandbox->arena, "%s printf(\"n %%f\\n\", n / 7.0); }", source));
+    run_accuracy(sandbox, "whole.c real.c --variant ofast");
+    expect_unknown(sandbox, "whole/ofast", "whole numbers");
+    expect_judgement(sandbox, "real/ofast", "alike");
+    expect_output(sandbox, "is not the worst field, but its error grows");
+}
+
 static void calibrate_covers_no_worse_variant(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -221,7 +248,6 @@ int main(void)
         SANDBOX_TEST(tells_worse_from_better),
         SANDBOX_TEST(judges_no_finer_than_the_last_digit),
         SANDBOX_TEST(keeps_inputs_and_constants),
-        SANDBOX_TEST(goes_wider_where_long_double_will_not_do),
         SANDBOX_TEST(widens_cxx_and_fortran),
         SANDBOX_TEST(widens_a_recorded_project),
         SANDBOX_TEST(makes_the_wide_build_here_for_another_target),
@@ -229,6 +255,9 @@ int main(void)
         SANDBOX_TEST(doubts_a_wide_result_that_no_scan_would),
         SANDBOX_TEST(finds_no_digits_in_chaos),
         SANDBOX_TEST(takes_the_wide_key),
+        SANDBOX_TEST(a_hazard_counts_only_if_it_is_reached),
+        SANDBOX_TEST(runs_the_wide_build_once_for_each_input),
+        SANDBOX_TEST(one_field_hides_no_other),
         SANDBOX_TEST(calibrate_covers_no_worse_variant),
         SANDBOX_TEST(explain_says_it_in_a_line),
     };
