@@ -167,6 +167,9 @@ static void write_test(struct writer *writer, const struct recording *recording,
     if (test->is_exact_only)
         text_append(text,
                     "    variants: exact # the reference is a hash, which takes no tolerance\n");
+    if (test->watch.function)
+        text_append(text, "    wide: {watch: {function: %s, value: %s}}\n", test->watch.function,
+                    test->watch.value);
 }
 
 const char *import_text(const struct import *import, const char *folder)

@@ -17,6 +17,7 @@ struct imported_test {
     struct data_files data;
     const char *stdin_path, *reference_output;
     struct tolerance tolerance;
+    struct watch watch; /* of ours, with no user's text in it */
     double timeout;
     enum check check;
     bool must_fail, compares_stderr, ignore_whitespace, is_exact_only;

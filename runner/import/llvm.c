@@ -174,6 +174,24 @@ static const char *take_script(struct script *script, const char *path)
     return why_not || script->test.executable ? why_not : "it has no RUN line";
 }
 
+/* Most of PolyBench prints half of each byte of its arrays, from which no value can be read. */
+static void watch_polybench(struct imported_test *test)
+{
+    struct arena scratch = {0};
+    struct recorded_steps steps =
+        recording_steps_for(&scratch, (struct recorded_steps){&test->executable, 1, 1});
+    ARRAY_EACH (step, steps) {
+        struct text source = {.arena = &scratch};
+        struct error unreadable;
+        if ((*step)->kind == STEP_COMPILE &&
+            words_contain((*step)->flags, "-DPOLYBENCH_DUMP_ARRAYS") &&
+            file_read((*step)->source, LARGEST_SCRIPT, &source, &unreadable) &&
+            strstr(text_string(&source), "print_element("))
+            test->watch = (struct watch){.function = "print_element", .value = "el"};
+    }
+    arena_free(&scratch);
+}
+
 /* A test is named as lit names it, less the extension. */
 static void walk(struct import *import, struct project *project, const char *folder,
                  const char *prefix)
@@ -195,6 +213,8 @@ static void walk(struct import *import, struct project *project, const char *fol
                          .check = CHECK_EXIT_STATUS},
             };
             const char *why_not = take_script(&script, path);
+            if (!why_not)
+                watch_polybench(&script.test);
             /* Some programs write in the Output folder that lit makes. Data brings its folder. */
             *ARRAY_ADD(arena, script.test.data) =
                 (struct data_file){path, path_join(arena, "Output", *entry)};

@@ -1,6 +1,8 @@
 /* `init --llvm`, on a folder laid out as a build of LLVM's test-suite is. */
 #include "support/expect.h"
 
+#include <string.h>
+
 /* Prints its argument, its standard input and a file's number, added up. */
 static const char sum[] =
     "#include <stdio.h>\n#include <stdlib.h>\n"
@@ -68,6 +70,22 @@ static void references_tolerances_and_data_are_taken(void **state)
     assert_string_equal(sandbox_read(sandbox, "source/inputs/b.txt"), "4\n");
 }
 
+static void polybench_has_its_dump_watched(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sandbox_write(sandbox, "build/dump.test", "RUN: %S/dump\n");
+    sandbox_write(sandbox, "build/text.test", "RUN: %S/text\n");
+    sandbox_write(sandbox, "text.c", "int main(void) {}\n");
+    sandbox_write(sandbox, "dump.c", "void print_element(double el) {}\nint main(void) {}\n");
+    expect_run(sandbox, 0,
+               "fprepro record -- sh -c 'for p in dump text; do "
+               "cc -DPOLYBENCH_DUMP_ARRAYS $p.c -o build/$p; done' && "
+               "fprepro init --build fprepro-build.json --llvm build");
+    const char *suite = sandbox_read(sandbox, "fprepro.yaml"), *text = strstr(suite, "name: text");
+    assert_non_null(strstr(suite, "watch: {function: print_element, value: el}"));
+    assert_null(strstr(text, "watch"));
+}
+
 static void a_small_build_is_no_large_one(void **state)
 {
     struct sandbox *sandbox = *state;
@@ -85,6 +103,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SANDBOX_TEST(references_tolerances_and_data_are_taken),
+        SANDBOX_TEST(polybench_has_its_dump_watched),
         SANDBOX_TEST(a_small_build_is_no_large_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
