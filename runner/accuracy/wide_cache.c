@@ -141,7 +141,7 @@ static void store(struct testbed *host, struct arena *scratch, const struct wide
     const char *path = path_join(scratch, runs->values[ROUNDING_NEAREST].captured.folder, "index");
     struct text index = {.arena = scratch};
     ARRAY_PUSH(scratch, product.files, (struct artifact){.path = path});
-    text_append_bytes(&index, (char[]){runs->has_float}, 1);
+    text_append_bytes(&index, (char[]){(char)runs->has_float}, 1);
     for (enum rounding rounding = 0; rounding < ROUNDINGS; rounding++)
         ARRAY_EACH (output, runs->values[rounding].captured.outputs) {
             text_append_bytes(&index, (char[]){(char)rounding, (char)output->type}, 2);
