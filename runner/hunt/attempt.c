@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    TABLE_MARGIN = 256 /* bytes of C around a script */
+};
+
 struct attempt {
     struct ground *ground;
     struct arena *arena;
@@ -21,16 +25,15 @@ void attempt_prepare(const struct ground *ground, struct arena *arena, const str
 {
     struct scheduler *scheduler =
         mpfr_buildopt_tls_p() ? ground->builder.workspace->scheduler : NULL;
-    struct arena own = {0};
     scheduler_step_out(scheduler);
-    for (size_t i = 0; i < count && !interrupt_requested(); i++)
-        script_write(&own, rules, ground->memory, &subjects[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (interrupt_requested())
+            subjects[i].script = NULL;
+        else
+            script_write(arena, rules, ground->memory, &subjects[i]);
+    }
     mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE);
     scheduler_step_in(scheduler);
-    for (size_t i = 0; i < count; i++)
-        if (subjects[i].script)
-            subjects[i].script = text_copy(arena, subjects[i].script);
-    arena_free(&own);
 }
 
 static const char *store(struct ground *ground, struct arena *arena, const char *name,
@@ -73,6 +76,11 @@ static const char *write_table(const struct attempt *attempt, struct arena *aren
                                const size_t *chosen, size_t count)
 {
     struct text text = {.arena = arena};
+    /* It runs to megabytes, which growing step by step would copy again and again. */
+    size_t room = TABLE_MARGIN;
+    for (size_t i = 0; i < count; i++)
+        room += strlen(attempt->subjects[chosen[i]].script) + TABLE_MARGIN;
+    text.bytes = arena_reserve(arena, NULL, &text.capacity, room, 1);
     text_append(
         &text,
         "typedef void function(void *, void *, void *, void *, void *, void *, void *, void *);\n");
@@ -101,8 +109,10 @@ static struct standalone run_file(const struct attempt *attempt, struct arena *a
     struct ground *ground = attempt->ground;
     struct standalone program = attempt_program(ground, arena, attempt->hunted,
                                                 write_functions(attempt, arena, chosen, count));
+    struct arena scratch = {0};
     const char *table =
-        store(ground, arena, "script.c", write_table(attempt, arena, chosen, count));
+        store(ground, arena, "script.c", write_table(attempt, &scratch, chosen, count));
+    arena_free(&scratch);
     ARRAY_PUSH(arena, program.recipe.units, ground_support_unit(ground, arena, table));
     ARRAY_PUSH(
         arena, program.recipe.units,

@@ -23,7 +23,7 @@ struct outcome {
     const char *message; /* of the other failures */
 };
 
-/* Writes the subjects' scripts, while other threads run. */
+/* Writes the subjects' scripts, while other threads run: so none of those may use the arena. */
 void attempt_prepare(const struct ground *ground, struct arena *arena, const struct rules *rules,
                      struct subject *subjects, size_t count);
 

@@ -9,6 +9,7 @@ struct hunted_variant {
     const struct variant *variant;
     struct probe build; /* its compilers and flags */
     struct rules rules;
+    uint64_t tried, checked; /* routines, so far */
 };
 
 /* It must not move, since its rules point into it. */

@@ -29,10 +29,10 @@ struct hunt {
 struct visit {
     struct hunt *hunt;
     struct hunted_ground *place;
-    const struct routine *routines;
+    struct subject *subjects;
     size_t count;
     struct arena arena;
-    struct subject *subjects[PROMISE_COUNT]; /* the variants with one promise share them */
+    ARRAY(size_t) variants; /* those with the promise that the subjects' scripts serve */
     bool checked;
 };
 
@@ -66,8 +66,8 @@ static void hunt_variant(void *context, size_t index)
     struct hunt *hunt = visit->hunt;
     struct ground *ground = &visit->place->ground;
     struct findings *findings = hunt->ledger.findings;
-    const struct hunted_variant *hunted = &ground->variants.items[index];
-    const struct subject *subjects = visit->subjects[hunted->rules.promise];
+    struct hunted_variant *hunted = &ground->variants.items[visit->variants.items[index]];
+    const struct subject *subjects = visit->subjects;
     struct arena arena = {0};
     const char *unexplained = NULL;
     const struct outcome *outcomes =
@@ -77,12 +77,14 @@ static void hunt_variant(void *context, size_t index)
 
     ARRAY(const struct failure *) failures = {0};
     for (size_t i = 0; i < visit->count; i++) {
+        hunted->tried += subjects[i].script != NULL;
         if (outcomes[i].kind == OUTCOME_UNLINKABLE)
             note_failure(visit, "some functions could not be linked, and were not checked",
                          outcomes[i].message);
         if (outcomes[i].kind < OUTCOME_RIGHT)
             continue;
         visit->checked = true;
+        hunted->checked++;
         findings->checks++;
         findings->values += outcomes[i].kind == OUTCOME_RIGHT ? subjects[i].values : 0;
         if (outcomes[i].kind > OUTCOME_RIGHT)
@@ -96,21 +98,22 @@ static void hunt_variant(void *context, size_t index)
     arena_free(&arena);
 }
 
-static void pay_visit(struct visit *visit)
+/* Scripts are most of a hunt's memory, so it keeps those of one promise at a time. */
+static void hunt_promise(struct visit *visit, enum promise promise)
 {
     struct ground *ground = &visit->place->ground;
-    ARRAY_EACH (hunted, ground->variants) {
-        struct subject **subjects = &visit->subjects[hunted->rules.promise];
-        if (*subjects)
-            continue;
-        *subjects = ARENA_NEW_ARRAY(&visit->arena, struct subject, visit->count);
-        for (size_t i = 0; i < visit->count; i++)
-            (*subjects)[i].routine = &visit->routines[i];
-        attempt_prepare(ground, &visit->arena, &hunted->rules, *subjects, visit->count);
-    }
-    scheduler_map(ground->builder.workspace->scheduler, ground->variants.count, hunt_variant,
-                  visit);
+    struct arena arena = {0};
+    visit->variants = (__typeof__(visit->variants)){0};
+    for (size_t i = 0; i < ground->variants.count; i++)
+        if (ground->variants.items[i].rules.promise == promise)
+            ARRAY_PUSH(&arena, visit->variants, i);
+    if (!visit->variants.count)
+        return;
+    attempt_prepare(ground, &arena, &ground->variants.items[visit->variants.items[0]].rules,
+                    visit->subjects, visit->count);
     arena_free(&visit->arena);
+    visit->arena = arena;
+    scheduler_map(ground->builder.workspace->scheduler, visit->variants.count, hunt_variant, visit);
 }
 
 /* How many routines this shard's next batch has, and the number of the first. */
@@ -142,9 +145,14 @@ static void hunt_batch(void *context, size_t index)
             profile_generate(&arena, hunt->request->profiles, hunt->request->seed, first + i);
     bool checked = false;
     ARRAY_EACH (place, hunt->grounds) {
-        struct visit visit = {.hunt = hunt, .place = *place, .routines = routines, .count = count};
-        pay_visit(&visit);
+        struct visit visit = {hunt, *place, ARENA_NEW_ARRAY(&arena, struct subject, count),
+                              .count = count};
+        for (size_t i = 0; i < count; i++)
+            visit.subjects[i].routine = &routines[i];
+        for (enum promise promise = 0; promise < PROMISE_COUNT && !is_stopped(hunt); promise++)
+            hunt_promise(&visit, promise);
         checked |= visit.checked;
+        arena_free(&visit.arena);
     }
     hunt->ledger.findings->functions += checked ? count : 0;
     arena_free(&arena);
@@ -218,6 +226,10 @@ bool hunt_run(struct pipeline *pipeline, const struct hunt_request *request,
                                                       : "interrupted");
     ARRAY_EACH (place, hunt.grounds) {
         struct ground *ground = &(*place)->ground;
+        ARRAY_EACH (variant, ground->variants)
+            if (hunted && variant->tried && !variant->checked)
+                hunted = error_set(error, "%s/%s: none of the functions could be linked",
+                                   ground->name, variant->variant->name);
         if (ground->testbed->device.lost)
             hunted = error_set(error, "target %s: %s", ground->name, ground->testbed->device.lost);
         ground_close(ground);

@@ -15,14 +15,14 @@ const struct operation_row OPERATIONS[OP_COUNT] = {
     [OP_CONSTANT] = {.name = "c", "x"},
     [OP_COUNTER] = {.name = "i", "x"},
 
-    [OP_ADD] = {"add", "add", "$0 + $1", 2, IS_INFIX | COMMUTES, .binary = mpfr_add},
-    [OP_SUB] = {"sub", "add", "$0 - $1", 2, IS_INFIX, .binary = mpfr_sub},
+    [OP_ADD] = {"add", "add", "$0 + $1", 2, IS_INFIX | COMMUTES | ABSORBS, .binary = mpfr_add},
+    [OP_SUB] = {"sub", "add", "$0 - $1", 2, IS_INFIX | ABSORBS, .binary = mpfr_sub},
     [OP_MUL] = {"mul", "mul", "$0 * $1", 2, IS_INFIX | COMMUTES, .binary = mpfr_mul},
     [OP_DIV] = {"div", "div", "$0 / $1", 2, IS_INFIX | APPROXIMATED, .binary = mpfr_div},
     [OP_NEG] = {"neg", "neg", "-$0", 1, IS_INFIX, .unary = mpfr_neg},
     [OP_FABS] = {"fabs", "fabs", "fabs$f($0)", 1, IS_CALL, .unary = mpfr_abs},
     [OP_SQRT] = {"sqrt", "sqrt", "sqrt$f($0)", 1, IS_CALL | APPROXIMATED, .unary = mpfr_sqrt},
-    [OP_FMA] = {"fma", "fma", "fma$f($0, $1, $2)", 3, .traits = IS_CALL | COMMUTES},
+    [OP_FMA] = {"fma", "fma", "fma$f($0, $1, $2)", 3, .traits = IS_CALL | COMMUTES | ABSORBS},
 
     [OP_COPYSIGN] = {"copysign", "copysign", "copysign$f($0, $1)", 2, IS_CALL | READS_SIGN, .binary = mpfr_copysign},
     [OP_FMIN] = {"fmin", "extreme", "fmin$f($0, $1)", 2, IS_CALL | COMMUTES, .binary = mpfr_min},
@@ -43,7 +43,7 @@ const struct operation_row OPERATIONS[OP_COUNT] = {
     [OP_LROUND] = {"lround", "lround", "(int)lround$f($0)", 1, IS_CALL, .unary = mpfr_rint_round},
     [OP_LLRINT] = {"llrint", "lrint", "llrint$f($0)", 1, IS_CALL, .unary = mpfr_rint_roundeven},
     [OP_LLROUND] = {"llround", "lround", "llround$f($0)", 1, IS_CALL, .unary = mpfr_rint_round},
-    [OP_CAST] = {"cast", "cast", "($T)$0", 1, .unary = mpfr_set},
+    [OP_CAST] = {"cast", "cast", "($T)$0", 1, ABSORBS, .unary = mpfr_set},
     [OP_BITS] = {"bits", "bits", "(union { $S from; $T to; }){$0}.to", 1, .traits = READS_SIGN},
 
     [OP_LT] = {"lt", "compare", "$0 < $1", 2, IS_INFIX, .truth = IF_LESS},

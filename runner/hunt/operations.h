@@ -22,12 +22,13 @@ enum operation {
 
 /* Bits. */
 enum operation_trait {
-    IS_INFIX = 1,     /* it needs parentheses as an operand */
-    IS_CALL = 2,      /* to libm, unless the compiler does it by itself */
-    COMMUTES = 4,     /* its first two operands do */
-    APPROXIMATED = 8, /* fast-math may estimate it, whatever the operands */
-    READS_SIGN = 16,  /* of its last operand, even if that is a zero or a NaN */
-    NOT_FOR_HALF = 32 /* C has it only for wider types, where it means something else */
+    IS_INFIX = 1,      /* it needs parentheses as an operand */
+    IS_CALL = 2,       /* to libm, unless the compiler does it by itself */
+    COMMUTES = 4,      /* its first two operands do */
+    APPROXIMATED = 8,  /* fast-math may estimate it, whatever the operands */
+    READS_SIGN = 16,   /* of its last operand, even if that is a zero or a NaN */
+    NOT_FOR_HALF = 32, /* C has it only for wider types, where it means something else */
+    ABSORBS = 64       /* under contraction, an operand that was not rounded can change its value */
 };
 
 /* Bits: the outcomes of a comparison, or the kinds of value, for which a test is true. */

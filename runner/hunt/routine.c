@@ -47,6 +47,21 @@ void statement_rewrite(struct arena *arena, struct statement *statement, term_re
     statement->condition = term_rewrite(arena, statement->condition, rewriter, context);
 }
 
+static const struct term *note_read(void *context, const struct term *term)
+{
+    if (term->operation == OP_LOAD)
+        *(unsigned *)context |= 1u << term->variable;
+    return NULL;
+}
+
+unsigned statement_reads(const struct statement *statement)
+{
+    unsigned read = 0;
+    term_rewrite(NULL, statement->value, note_read, &read);
+    term_rewrite(NULL, statement->condition, note_read, &read);
+    return read;
+}
+
 int routine_add_variable(struct routine *routine, enum role role, enum type type, int length)
 {
     routine->variables[routine->variable_count] = (struct variable){role, type, length, 0};

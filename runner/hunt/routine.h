@@ -78,6 +78,9 @@ const struct term *term_rewrite(struct arena *arena, const struct term *term,
 void statement_rewrite(struct arena *arena, struct statement *statement, term_rewriter *rewriter,
                        void *context);
 
+/* The variables, as a set of bits. */
+unsigned statement_reads(const struct statement *statement);
+
 int routine_add_variable(struct routine *routine, enum role role, enum type type, int length);
 
 /* The statement after this one and its body. */

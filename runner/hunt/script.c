@@ -2,6 +2,7 @@
 
 enum {
     ALIGNMENT = 16,
+    LONGEST_SPELLING = 4,    /* of a byte */
     CELLS_PER_ROUTINE = 500, /* in all its samples together */
     FEWEST_SAMPLES = 6,
     MOST_SAMPLES = 55,
@@ -12,13 +13,24 @@ enum {
     HOPELESS = 4         /* failures in a row, with no success */
 };
 
+/* As briefly as C allows. A digit might continue the escape before it. */
+static size_t spell_byte(char *spelling, unsigned byte)
+{
+    size_t length = 0;
+    if (byte > '?' ? byte <= '~' && byte != '\\' : byte > '"' && byte < '0') {
+        *spelling = (char)byte;
+        return 1;
+    }
+    spelling[length++] = '\\';
+    for (int shift = byte >= 64 ? 6 : byte >= 8 ? 3 : 0; shift >= 0; shift -= 3)
+        spelling[length++] = (char)('0' + (byte >> shift & 7));
+    return length;
+}
+
 static void put_byte(struct text *script, unsigned byte)
 {
-    char escape[] = {'\\', (char)('0' + (byte >> 6)), (char)('0' + (byte >> 3 & 7)),
-                     (char)('0' + (byte & 7))};
-    size_t skipped = byte < 8 ? 2 : byte < 64 ? 1 : 0;
-    escape[skipped] = '\\';
-    text_append_bytes(script, escape + skipped, sizeof escape - skipped);
+    char spelling[LONGEST_SPELLING];
+    text_append_bytes(script, spelling, spell_byte(spelling, byte));
 }
 
 static void put_pair(struct text *script, unsigned number)
@@ -37,9 +49,11 @@ static void put_value(struct text *script, const struct format *format, struct v
     int last = 0;
     while (last < format->bytes && !byte_of(value, last))
         last++;
-    put_byte(script, (unsigned)(format->bytes - last));
+    char spelling[LONGEST_SPELLING * (1 + sizeof value)];
+    size_t length = spell_byte(spelling, (unsigned)(format->bytes - last));
     for (int i = format->bytes; i-- > last;)
-        put_byte(script, byte_of(value, i));
+        length += spell_byte(spelling + length, byte_of(value, i));
+    text_append_bytes(script, spelling, length);
 }
 
 static void put_arrays(struct text *script, const struct formats *formats,
@@ -111,29 +125,49 @@ static unsigned count_samples(const struct rules *rules, size_t memory,
     return (unsigned)(count < FEWEST_SAMPLES ? FEWEST_SAMPLES : count > most ? most : count);
 }
 
+/* The first promise that allows this routine all that `promise` does. */
+static enum promise strictest_alike(const struct routine *routine, enum promise promise)
+{
+    unsigned read = 0, assigned = 0;
+    for (int i = 0; i < routine->statement_count; i++) {
+        const struct statement *statement = &routine->statements[i];
+        read |= statement_reads(statement);
+        assigned |= statement->target ? 1u << statement->target->variable : 0;
+    }
+    if (promise == PROMISE_ANY_ORDER)
+        return promise;
+    if (!(routine_usage(routine).traits & ABSORBS))
+        return PROMISE_EXACT;
+    return promise == PROMISE_FUSES_ACROSS && !(read & assigned) ? PROMISE_FUSES_WITHIN : promise;
+}
+
 void script_write(struct arena *arena, const struct rules *rules, size_t memory,
                   struct subject *subject)
 {
     const struct routine *routine = subject->routine;
+    enum promise alike = strictest_alike(routine, rules->promise);
+    if (subject->script && subject->promise == alike) {
+        subject->script = text_copy(arena, subject->script);
+        return;
+    }
+    subject->promise = alike;
     struct usage usage = routine_usage(routine);
     unsigned count =
         count_samples(rules, memory, routine, &usage) * (subject->like ? REDUCING_FACTOR : 1);
-    struct arena growing = {0};
-    struct text script = {.arena = &growing};
+    struct arena scratch = {0};
+    struct text script = {.arena = &scratch};
     subject->values = 0;
     if (count)
         put_arrays(&script, rules->formats, routine, &usage);
     for (unsigned number = 0; number < count && (subject->values || number < HOPELESS); number++) {
-        struct arena scratch = {0};
         struct sample sample;
         if (oracle_sample(&scratch, rules, routine, number, subject->like, &sample)) {
             subject->first_sample = subject->values ? subject->first_sample : number;
             put_pair(&script, number + 1);
             subject->values += put_sample(&script, rules->formats, &sample);
         }
-        arena_free(&scratch);
     }
     put_pair(&script, 0);
     subject->script = subject->values ? text_copy(arena, text_string(&script)) : NULL;
-    arena_free(&growing);
+    arena_free(&scratch);
 }

@@ -14,9 +14,11 @@ struct subject {
     unsigned first_sample; /* the number of the first that it has */
     const char *script;    /* as a C string; NULL if there is nothing to check */
     size_t values;
+    enum promise promise; /* the strictest that the script serves */
 };
 
-/* `memory` is the bytes that the arrays may take. It touches nothing that threads share. */
+/* `memory` is the bytes that the arrays may take. A script that the subject has already is
+ * copied, if these rules would give the same. It touches nothing that threads share. */
 void script_write(struct arena *arena, const struct rules *rules, size_t memory,
                   struct subject *subject);
 

@@ -74,11 +74,19 @@ struct value value_negate(const struct format *format, struct value value)
     return flip_bits(value, 8 * format->bytes - 1, 1);
 }
 
+static void load_word(mpfr_ptr wide, uint64_t word, long exponent)
+{
+    if (word == (unsigned long)word)
+        mpfr_set_ui_2exp(wide, (unsigned long)word, exponent, MPFR_RNDN);
+    else
+        mpfr_set_uj_2exp(wide, word, exponent, MPFR_RNDN);
+}
+
 void value_load(mpfr_ptr wide, const struct format *format, struct value value)
 {
     if (!format->exponent_bits) {
         bool negative = !format->is_unsigned && value.low >> (format->digits - 1);
-        mpfr_set_uj(wide, negative ? -value.low & low_bits(format->digits) : value.low, MPFR_RNDN);
+        load_word(wide, negative ? -value.low & low_bits(format->digits) : value.low, 0);
         mpfr_setsign(wide, wide, negative, MPFR_RNDN);
         return;
     }
@@ -91,27 +99,28 @@ void value_load(mpfr_ptr wide, const struct format *format, struct value value)
     } else if (!value_is_finite(format, value)) {
         mpfr_set_inf(wide, 1);
     } else {
-        mpfr_set_uj_2exp(wide, digits.low, scale, MPFR_RNDN);
+        load_word(wide, digits.low, scale);
         if (digits.high) {
             WIDE(high);
-            mpfr_set_uj_2exp(high, digits.high, scale + 64, MPFR_RNDN);
+            load_word(high, digits.high, scale + 64);
             mpfr_add(wide, wide, high, MPFR_RNDN);
         }
     }
     mpfr_setsign(wide, wide, head_of(format, value) >> format->exponent_bits, MPFR_RNDN);
 }
 
-/* Of a whole number below 2^128, which is lost. */
-static struct value take_digits(mpfr_ptr whole)
+/* The magnitude of a whole number below 2^128. MPFR's own ways to an integer each allocate. */
+static struct value digits_of(mpfr_srcptr whole)
 {
     struct value digits = {0};
-    if (!mpfr_zero_p(whole) && mpfr_get_exp(whole) > 64) {
-        mpfr_div_2ui(whole, whole, 64, MPFR_RNDN);
-        digits.high = mpfr_get_uj(whole, MPFR_RNDZ);
-        mpfr_frac(whole, whole, MPFR_RNDN);
-        mpfr_mul_2ui(whole, whole, 64, MPFR_RNDN);
+    const mp_limb_t *limb = mpfr_custom_get_significand(whole);
+    limb += WIDE_DIGITS / GMP_NUMB_BITS;
+    for (long left = mpfr_zero_p(whole) ? 0 : mpfr_get_exp(whole); left > 0;
+         left -= GMP_NUMB_BITS) {
+        unsigned count = left < GMP_NUMB_BITS ? (unsigned)left : GMP_NUMB_BITS;
+        digits.high = digits.high << (count - 1) << 1 | digits.low >> (64 - count);
+        digits.low = digits.low << (count - 1) << 1 | *--limb >> (GMP_NUMB_BITS - count);
     }
-    digits.low = mpfr_get_uj(whole, MPFR_RNDZ);
     return digits;
 }
 
@@ -125,8 +134,7 @@ static bool store_integer(mpfr_srcptr wide, const struct format *format, struct 
     if (mpfr_cmp_si_2exp(whole, 1, bits) >= 0 ||
         mpfr_cmp_si_2exp(whole, format->is_unsigned ? 0 : -1, bits) < 0)
         return false;
-    uint64_t all = format->is_unsigned ? mpfr_get_uj(whole, MPFR_RNDZ)
-                                       : (uint64_t)mpfr_get_sj(whole, MPFR_RNDZ);
+    uint64_t all = mpfr_signbit(whole) ? -digits_of(whole).low : digits_of(whole).low;
     *value = (struct value){all & low_bits(format->digits), 0};
     return true;
 }
@@ -145,7 +153,7 @@ static uint64_t round_magnitude(mpfr_srcptr wide, const struct format *format, s
         mpfr_div_2ui(whole, whole, 1, MPFR_RNDN);
         scale++;
     }
-    *digits = take_digits(whole);
+    *digits = digits_of(whole);
     return length < format->digits ? 0 : (uint64_t)(scale - least + 1);
 }
 
