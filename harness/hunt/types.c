@@ -38,6 +38,9 @@ static void use_type(void)
     x = lrintl(x) + lroundl(x) + llrintl(x) + llroundl(x);
     fpk_answer_number("digits", LDBL_MANT_DIG);
     fpk_answer_number("size", sizeof x);
+#ifdef __i386__
+    fpk_answer_number("x87-library", 1); /* libgcc is not rebuilt for -mfpmath=sse */
+#endif
 }
 #endif
 

@@ -24,8 +24,6 @@ static bool only_fuses(const struct flag *flag)
 static enum promise find_promise(struct arena *arena, const struct variant *variant,
                                  const struct probed_variant *probed, struct words all_flags)
 {
-    if (probed->behaviour.found & FOUND_WIDE_MACRO)
-        return PROMISE_ANY_ORDER;
     if (variant->expect == EXPECT_EXACT)
         return PROMISE_EXACT;
     struct flag_list flags = flags_parse(arena, probed->chosen.flags);
@@ -37,7 +35,8 @@ static enum promise find_promise(struct arena *arena, const struct variant *vari
             contraction = flag->spelling;
     }
     /* What a user's own flags leave unsaid is the compiler's default, which may be fast-math. */
-    if (!probed->chosen.origin.built_in && behaviour_liberties(arena, &probed->behaviour))
+    if (!probed->chosen.origin.built_in &&
+        (probed->behaviour.failure || behaviour_liberties(arena, &probed->behaviour)))
         return PROMISE_ANY_ORDER;
     if (text_equal(contraction, "-ffp-contract=off"))
         return variant->pragma == PRAGMA_ON ? PROMISE_FUSES_WITHIN : PROMISE_EXACT;
@@ -61,7 +60,10 @@ static void add_variant(struct ground *ground, const struct variant *variant, st
     const char *unmet = features_find(testbed, no_test(), variant, variant->requirements, false);
     const char *obstacle = probed->obstacle.kind ? probed->obstacle.message
                            : unmet               ? text_format(arena, "it requires: %s", unmet)
-                                                 : probed->behaviour.failure;
+                                                 : NULL;
+    /* Any other variant whose probe failed is hunted all the same: that may be a bug. */
+    if (!obstacle && variant == testbed->plan->strict)
+        obstacle = probed->behaviour.failure;
     if (obstacle) {
         words_add(arena, notes,
                   text_format(arena, "%s/%s was not hunted: %s", ground->name, variant->name,
@@ -70,15 +72,20 @@ static void add_variant(struct ground *ground, const struct variant *variant, st
     }
     struct hunted_variant hunted = {variant,
                                     testbed_probe(testbed, arena, LANGUAGE_C, probed->flags),
-                                    {.formats = &ground->formats}};
+                                    .rules = {.formats = &ground->formats}};
     hunted.build.flags = flags_without(arena, hunted.build.flags, TRAIT_HINDERS_PROBE);
-    hunted.rules.promise = find_promise(arena, variant, probed, hunted.build.flags);
-    if (hunted.rules.promise == PROMISE_ANY_ORDER && !probed->chosen.origin.built_in)
+    const struct probed_variant *witness =
+        probed->behaviour.failure ? testbed_variant(testbed, testbed->plan->strict, LANGUAGE_C)
+                                  : probed;
+    bool is_wide = witness->behaviour.found & FOUND_WIDE_MACRO;
+    hunted.rules.promise =
+        is_wide ? PROMISE_ANY_ORDER : find_promise(arena, variant, probed, hunted.build.flags);
+    if (is_wide || (hunted.rules.promise == PROMISE_ANY_ORDER && !probed->chosen.origin.built_in))
         words_add(arena, notes,
-                  text_format(arena,
-                              "%s/%s may do more than fuse, so it gets only inputs for which every "
-                              "order is exact.",
-                              ground->name, variant->name));
+                  text_format(
+                      arena, "%s/%s may %s, so it gets only inputs for which every order is exact.",
+                      ground->name, variant->name,
+                      is_wide ? "evaluate in a wider type" : "do more than fuse"));
     ARRAY_PUSH(arena, ground->variants, hunted);
 }
 
@@ -97,6 +104,13 @@ static void survey_types(struct ground *ground, struct words *notes)
     ground->formats = formats_make(!programs[0].failure, (int)probe_number(&programs[1], "digits"),
                                    (int)probe_number(&programs[1], "size"));
     ground->formats.has_half_fma = probe_number(&programs[0], "half-fma");
+    ground->formats.widens_complex_products = probe_number(&programs[1], "x87-library");
+    if (ground->formats.widens_complex_products)
+        words_add(arena, notes,
+                  text_format(arena,
+                              "%s multiplies complex numbers in the x87's wider type, as C allows, "
+                              "so such products are checked only where they are exact.",
+                              ground->name));
     for (enum type type = 0; type < TYPE_COUNT; type++)
         if (!ground->formats.of[type].digits)
             words_add(arena, notes,

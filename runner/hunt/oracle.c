@@ -145,10 +145,12 @@ static const struct legal *multiply_complex(struct machine *machine, const struc
                                             int part)
 {
     const struct legal *factors[2][2], *parts[2];
+    enum promise promise = machine->rules.promise;
+    if (machine->rules.formats->widens_complex_products && promise != PROMISE_ANY_ORDER)
+        return NULL;
     for (int i = 0; i < 4; i++)
         if (!is_finite(factors[i / 2][i % 2] = evaluate(machine, term->operands[i / 2], i % 2)))
             return NULL;
-    enum promise promise = machine->rules.promise;
     if (promise == PROMISE_EXACT)
         machine->rules.promise = PROMISE_FUSES_WITHIN;
     for (int i = 0; i < 2; i++) {

@@ -52,6 +52,7 @@ extern const struct type_row TYPES[TYPE_COUNT];
 struct formats {
     struct format of[TYPE_COUNT];
     bool has_half_fma;
+    bool widens_complex_products; /* its library does, whatever the caller's flags */
 };
 
 /* `long_digits` is LDBL_MANT_DIG. A long double that is no IEEE 754 format is left out. */
