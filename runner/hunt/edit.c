@@ -3,12 +3,19 @@
 #include "base/table.h"
 #include "hunt/print.h"
 
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     ALL_STORES = -1, /* in place of a statement's number: the same edit in every lane */
     CUT = 3,         /* in place of an operand's number: an input stands in for the term */
-    EXPOSE = 4       /* likewise: the term becomes the whole result */
+    CUT_ALIKE,       /* and for each copy of it */
+    RESPELL,         /* a plainer term of the same value does */
+    /* Some bugs need only that a term is used. These two give all such uses one form. */
+    MULTIPLY, /* a product stands in for another operation on its operands */
+    WIDEN,    /* as EXPOSE, in the next wider type */
+    EXPOSE    /* the term becomes the whole result */
 };
 
 struct editor {
@@ -36,8 +43,11 @@ static bool is_trip_count(const struct routine *routine, const struct term *term
 
 static const struct term *weigh_term(void *context, const struct term *term)
 {
-    *(int *)context +=
-        100 + (term->operation == OP_CONSTANT ? 20 : 0) + (term->subscript.offset != 0);
+    int surcharge = term->operation == OP_CONSTANT                     ? 20 + (term->constant != 0)
+                    : !term->operands[0] || term->operation == OP_CAST ? 0
+                    : term->operation == OP_MUL                        ? 2
+                                                                       : 4;
+    *(int *)context += 100 + surcharge + (term->subscript.offset != 0);
     return NULL;
 }
 
@@ -71,22 +81,13 @@ static void remove_statements(struct routine *routine, int first, int end)
     routine->statement_count = first;
 }
 
-static const struct term *note_read(void *context, const struct term *term)
-{
-    if (term->operation == OP_LOAD)
-        *(unsigned *)context |= 1u << term->variable;
-    return NULL;
-}
-
 static void remove_dead_statements(struct routine *routine)
 {
     unsigned read = 0;
     for (int i = 0; i < routine->statement_count; i++) {
         const struct statement *statement = &routine->statements[i];
-        unsigned own = 0;
-        term_rewrite(NULL, statement->value, note_read, &own);
-        term_rewrite(NULL, statement->condition, note_read, &own);
-        read |= own & ~(statement->target ? 1u << statement->target->variable : 0);
+        read |= statement_reads(statement) &
+                ~(statement->target ? 1u << statement->target->variable : 0);
     }
     for (int i = 0; i < routine->statement_count; i++) {
         const struct statement *statement = &routine->statements[i];
@@ -171,14 +172,112 @@ bool edit_cut(struct arena *arena, struct routine *routine, term_test *test, con
     return editor.countdown > 0;
 }
 
+/* Whether it joins two reals, at least one of which is computed. */
+static bool uses_a_result(const struct term *term)
+{
+    return type_is(term->type, CLASS_REAL) && OPERATIONS[term->operation].arity == 2 &&
+           term->operands[1]->type == term->type &&
+           (term->operands[0]->operands[0] || term->operands[1]->operands[0]);
+}
+
+static bool is_constant(const struct term *term, double constant)
+{
+    return term->operation == OP_CONSTANT && term->constant == constant &&
+           !signbit(term->constant) == !signbit(constant);
+}
+
+static const struct term *plain_constant(struct arena *arena, enum type type, double constant)
+{
+    const struct format *format = &TYPES[type == TYPE_LONG_DOUBLE ? TYPE_DOUBLE : type].format;
+    return term_constant(arena, type,
+                         value_is_zero(format, value_of_double(format, constant))
+                             ? copysign(0, constant)
+                             : constant);
+}
+
+/* A compiler sees through these spellings at once, so one bug shows in all of them. */
+static const struct term *respell(struct arena *arena, const struct term *term)
+{
+    const struct term *left = term->operands[0], *right = term->operands[1];
+    enum type type = term->type;
+    if (!type_is(type, CLASS_REAL))
+        return NULL;
+    switch (term->operation) {
+    case OP_CONSTANT:
+        return plain_constant(arena, type, term->constant);
+    case OP_CAST:
+    case OP_NEG:
+        return left->operation != OP_CONSTANT
+                   ? NULL
+                   : plain_constant(arena, type,
+                                    term->operation == OP_NEG ? -left->constant : left->constant);
+    case OP_MUL:
+    case OP_DIV:
+        if (term->operation == OP_MUL && is_constant(left, -1))
+            return TERM(arena, OP_NEG, type, right);
+        return is_constant(right, -1) ? TERM(arena, OP_NEG, type, left) : NULL;
+    case OP_ADD:
+        if (left->operation == OP_NEG)
+            return TERM(arena, OP_SUB, type, right, left->operands[0]);
+        return right->operation == OP_NEG ? TERM(arena, OP_SUB, type, left, right->operands[0])
+                                          : NULL;
+    case OP_SUB:
+        if (is_constant(left, -0.0))
+            return TERM(arena, OP_NEG, type, right);
+        return right->operation == OP_NEG ? TERM(arena, OP_ADD, type, left, right->operands[0])
+                                          : NULL;
+    case OP_COPYSIGN: {
+        const struct term *magnitude = TERM(arena, OP_FABS, type, left);
+        return right->operation != OP_CONSTANT ? NULL
+               : signbit(right->constant)      ? TERM(arena, OP_NEG, type, magnitude)
+                                               : magnitude;
+    }
+    default:
+        return NULL;
+    }
+}
+
+static bool is_copy_of(const void *context, const struct term *term)
+{
+    const struct term *original = context;
+    if (term->operation != original->operation || term->type != original->type ||
+        term->variable != original->variable ||
+        memcmp(&term->subscript, &original->subscript, sizeof term->subscript) != 0 ||
+        (term->operation == OP_CONSTANT && !is_constant(term, original->constant)))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(term->operands) && term->operands[i]; i++)
+        if (!is_copy_of(original->operands[i], term->operands[i]))
+            return false;
+    return true;
+}
+
+/* What the editor's action makes the whole result, if anything. */
+static const struct term *exposed_term(const struct editor *editor)
+{
+    const struct term *term = editor->found;
+    if (!term || !term->operands[0] || editor->action < WIDEN)
+        return NULL;
+    if (editor->action == EXPOSE)
+        return term;
+    return term->type == TYPE_HALF || term->type == TYPE_FLOAT
+               ? term_cast(editor->arena, term->type == TYPE_HALF ? TYPE_FLOAT : TYPE_DOUBLE, term)
+               : NULL;
+}
+
 static const struct term *edit_nth(void *context, const struct term *term)
 {
     struct editor *editor = context;
     if (editor->countdown-- != 0)
         return NULL;
     editor->found = term;
-    if (editor->action == EXPOSE)
+    if (editor->action >= WIDEN || editor->action == CUT_ALIKE)
         return NULL;
+    if (editor->action == RESPELL)
+        return respell(editor->arena, term);
+    if (editor->action == MULTIPLY)
+        return uses_a_result(term)
+                   ? TERM(editor->arena, OP_MUL, term->type, term->operands[0], term->operands[1])
+                   : NULL;
     if (editor->action == CUT)
         return fresh_element(editor, ROLE_INPUT, term->type);
     const struct term *operand = term->operands[editor->action];
@@ -199,11 +298,15 @@ static bool edit_term(struct arena *arena, struct routine *routine, int chosen, 
         editor.found = NULL;
         rewrite_operands(&editor, statement, edit_nth);
         exists |= editor.found != NULL;
-        const struct term *target = action == EXPOSE && editor.found && editor.found->operands[0]
-                                        ? fresh_element(&editor, ROLE_OUTPUT, editor.found->type)
-                                        : NULL;
+        if (action == CUT_ALIKE && editor.found && editor.found->operands[0]) {
+            editor.test = is_copy_of;
+            editor.context = editor.found;
+            rewrite_operands(&editor, statement, cut_if_tested);
+        }
+        const struct term *value = exposed_term(&editor);
+        const struct term *target = value ? fresh_element(&editor, ROLE_OUTPUT, value->type) : NULL;
         if (target)
-            *statement = (struct statement){statement->depth, target, editor.found, NULL};
+            *statement = (struct statement){statement->depth, target, value, NULL};
     }
     return exists;
 }
@@ -324,7 +427,7 @@ static void offer_term_edits(struct collection *collection, int statement)
             struct routine routine = *collection->original;
             if (!edit_term(collection->arena, &routine, statement, nth, action))
                 return;
-            if (action == EXPOSE && statement != ALL_STORES)
+            if (action >= WIDEN && statement != ALL_STORES)
                 keep_stores(&routine, statement, 1);
             offer(collection, &routine);
         }

@@ -15,7 +15,7 @@ static bool would_give(struct rules rules, const struct failure *failure)
 /* Losing a tiny operand and rounding twice give the same value, so that is no sign of flushing. */
 static bool is_one_step_off(const struct legal *right, struct value got)
 {
-    return !value_is_zero(right->format, got) &&
+    return right->format->exponent_bits && !value_is_zero(right->format, got) &&
            (legal_has(right, (struct value){got.low + 1, got.high}) ||
             legal_has(right, (struct value){got.low - 1, got.high}));
 }

@@ -22,9 +22,10 @@ struct cause {
 };
 
 struct suspect {
-    const struct failure *failure; /* NULL once it is counted */
+    const struct failure *failure; /* NULL once it is settled */
     size_t causes_tried;
     bool is_audited; /* it is to be reduced, whatever it looks like */
+    bool is_counted; /* it was reduced, and may still hold a second bug */
 };
 
 struct inquiry {
@@ -78,7 +79,8 @@ static bool wants_audit(struct inquiry *inquiry, struct cause *cause, const stru
 
 static void count_for(struct inquiry *inquiry, struct suspect *suspect, const struct cause *cause)
 {
-    ledger_count(inquiry->ledger, inquiry->hunted, cause->id);
+    if (!suspect->is_counted)
+        ledger_count(inquiry->ledger, inquiry->hunted, cause->id);
     suspect->failure = NULL;
 }
 
@@ -109,7 +111,8 @@ static const struct cause *compare(struct inquiry *inquiry, struct suspect *susp
         if (!is_same && (by_symptom ? cause->symptom != failure->symptom
                                     : !edit_cut(&inquiry->arena, rest, has_shape, &cause->routine)))
             continue;
-        if (!is_same && (by_symptom || !is_scalar) && wants_audit(inquiry, cause, failure)) {
+        if (!is_same && !suspect->is_counted && (by_symptom || !is_scalar) &&
+            wants_audit(inquiry, cause, failure)) {
             suspect->is_audited = true;
             return NULL;
         }
@@ -148,11 +151,16 @@ static void count_lookalikes(struct inquiry *inquiry)
         attempt_run(inquiry->ground, arena, inquiry->hunted, subjects, count, NULL);
     for (size_t i = 0; i < count; i++) {
         const struct failure *rest = failure_of(arena, rules, &subjects[i], &outcomes[i]);
-        if (rest)
+        if (rest) {
             pairs[i].suspect->failure = rest;
-        else if (outcomes[i].kind == OUTCOME_RIGHT)
+            pairs[i].suspect->is_counted = false;
+        } else if (outcomes[i].kind == OUTCOME_RIGHT) {
             count_for(inquiry, pairs[i].suspect, pairs[i].cause);
+        }
     }
+    ARRAY_EACH (suspect, inquiry->suspects)
+        if (suspect->is_counted)
+            suspect->failure = NULL;
     arena_free(&scratch);
 }
 
@@ -178,7 +186,7 @@ static void examine(struct inquiry *inquiry)
             reduce_failure(inquiry->ground, &inquiry->arena, inquiry->hunted, suspect->failure);
         remember(inquiry, reduced,
                  ledger_enter(inquiry->ledger, inquiry->ground, inquiry->hunted, reduced));
-        suspect->failure = NULL;
+        *suspect = (struct suspect){suspect->failure, .is_counted = true};
     }
 }
 
