@@ -1,40 +1,5 @@
 /* Compilers with a planted fault, each of which a hunt must find, reduce and save. */
-#include "support/expect.h"
-
-#include <string.h>
-
-/* A gcc that first passes each generated source through a shell fragment, which has it in $file. */
-static void plant(struct sandbox *sandbox, const char *fragment)
-{
-    sandbox_write_script(
-        sandbox, "faulty-cc",
-        text_format(
-            &sandbox->arena,
-            "extra=\nfor word; do\n"
-            "  shift; file=$word\n"
-            "  case $file in *.c) if grep -q '^void [a-z_0-9]*(.*restrict' \"$file\"; then\n"
-            "    %s\n  fi;; esac\n"
-            "  set -- \"$@\" \"$file\"\ndone\nexec gcc \"$@\" $extra",
-            fragment));
-}
-
-static json_t *hunt(struct sandbox *sandbox, int status, const char *options)
-{
-    expect_run(sandbox, status, "fprepro hunt --cc ./faulty-cc --save found -o hunt.json %s",
-               options);
-    return sandbox_read_json(sandbox, "hunt.json");
-}
-
-static json_t *find(json_t *hunted, const char *pattern_start)
-{
-    size_t index;
-    json_t *finding;
-    json_array_foreach(json_object_get(hunted, "findings"), index,
-                       finding) if (text_starts_with(expect_field(finding, "pattern"),
-                                                     pattern_start)) return finding;
-    fail_msg("no finding is like `%s`", pattern_start);
-    return NULL;
-}
+#include "hunt/planted.h"
 
 /* The saved program is wrong with the faulty compiler, and right with the real one. */
 static void expect_reproducer(struct sandbox *sandbox, json_t *finding)
@@ -124,7 +89,7 @@ static void a_function_that_crashes_is_reported_as_that(void **state)
 static void an_interrupt_keeps_the_findings(void **state)
 {
     struct sandbox *sandbox = *state;
-    plant(sandbox, "sed 's/= -sqrt(/= sqrt(/' \"$file\" >edited.c; file=edited.c");
+    plant(sandbox, LOSE_A_SIGN);
     expect_run(
         sandbox, 2,
         "fprepro hunt --cc ./faulty-cc --variant strict --profile small --time 600 -j1 -o "
@@ -133,6 +98,37 @@ static void an_interrupt_keeps_the_findings(void **state)
     json_t *hunted = sandbox_read_json(sandbox, "hunt.json");
     assert_true(json_is_true(json_object_get(hunted, "incomplete")));
     expect_run(sandbox, 0, "test -s '%s'", expect_field(find(hunted, "value"), "file"));
+}
+
+static void a_variant_that_links_no_function_is_no_success(void **state)
+{
+    struct sandbox *sandbox = *state;
+    plant(sandbox, "case \"$*\" in *-O3*) sed 's/^{/{ void absent(void); absent();/' \"$file\" "
+                   ">edited.c; file=edited.c;; esac");
+    hunt(sandbox, 2, "--variant contract-off --profile small --functions 2");
+    expect_output(sandbox, "contract-off: none of the functions could be linked");
+}
+
+static void expect_fields_of(json_t *stored, json_t *fresh)
+{
+    for (void *at = json_object_iter(stored); at; at = json_object_iter_next(stored, at)) {
+        json_t *field = json_object_get(fresh, json_object_iter_key(at));
+        if (!field || json_typeof(field) != json_typeof(json_object_iter_value(at)))
+            fail_msg("`%s` is gone, or has another type", json_object_iter_key(at));
+    }
+}
+
+/* A real hunt wrote the fixture. Never edit it: users' scripts read these fields. */
+static void the_result_has_every_field_of_format_1(void **state)
+{
+    struct sandbox *sandbox = *state;
+    plant(sandbox, LOSE_A_SIGN);
+    sandbox_write(sandbox, "fprepro.yaml",
+                  "known_bugs: {root: {where: gcc, patterns: ['* neg(sqrt(x))']}}\n");
+    json_t *fresh = hunt(sandbox, 0, "--variant strict --profile small --functions 8");
+    json_t *stored = sandbox_read_json(sandbox, SOURCE_DIR "/tests/fixtures/format-1/hunt.json");
+    expect_fields_of(stored, fresh);
+    expect_fields_of(find(stored, ""), find(fresh, ""));
 }
 
 static void bad_requests_are_refused(void **state)
@@ -155,6 +151,8 @@ int main(void)
         SANDBOX_TEST(a_crash_of_the_compiler_costs_one_function),
         SANDBOX_TEST(a_function_that_crashes_is_reported_as_that),
         SANDBOX_TEST(an_interrupt_keeps_the_findings),
+        SANDBOX_TEST(a_variant_that_links_no_function_is_no_success),
+        SANDBOX_TEST(the_result_has_every_field_of_format_1),
         SANDBOX_TEST(bad_requests_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

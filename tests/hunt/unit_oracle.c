@@ -1,9 +1,12 @@
 /* The sets of legal values, the generator's promises, and the stored findings of format 1. */
 #include "base/hash.h"
+#include "hunt/edit.h"
+#include "hunt/failure.h"
 #include "hunt/findings.h"
 #include "hunt/oracle.h"
 #include "hunt/print.h"
 #include "hunt/profiles.h"
+#include "hunt/script.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -100,6 +103,105 @@ static void values_round_to_nearest_even_at_the_limits(void **state)
     assert_int_equal(extended.low, 0xc000000000000000);
 }
 
+static void every_digit_survives_the_way_through_mpfr(void **state)
+{
+    struct formats formats = formats_make(true, 113, 16);
+    const struct {
+        enum type type;
+        struct value value;
+    } cases[] = {{TYPE_LONG_DOUBLE, {0xfedcba9876543211, 0xc0008123456789ab}},
+                 {TYPE_LONG_DOUBLE, {1, 1}},
+                 {TYPE_DOUBLE, {0x800fffffffffffff, 0}},
+                 {TYPE_U64, {UINT64_MAX, 0}},
+                 {TYPE_I64, {0x8000000000000000, 0}},
+                 {TYPE_I8, {0xfd, 0}}};
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        WIDE(wide);
+        struct value back;
+        value_load(wide, &formats.of[cases[i].type], cases[i].value);
+        assert_true(value_store(wide, &formats.of[cases[i].type], &back));
+        assert_true(value_equal(back, cases[i].value));
+    }
+}
+
+/* A stricter script would be a false alarm, and another would name samples that cannot be redrawn.
+ */
+static void a_script_is_kept_only_for_a_promise_that_gives_the_same(void **state)
+{
+    struct bench *bench = *state;
+    size_t kept_scripts = 0;
+    for (size_t i = 0; i < 300; i++) {
+        struct routine routine = profile_generate(&bench->arena, (struct words){0}, 7, i);
+        struct subject kept = {.routine = &routine};
+        for (enum promise promise = 0; promise < PROMISE_COUNT; promise++) {
+            struct subject fresh = {.routine = &routine};
+            bench->rules.promise = promise;
+            script_write(&bench->arena, &bench->rules, 1 << 15, &kept);
+            script_write(&bench->arena, &bench->rules, 1 << 15, &fresh);
+            assert_true(kept.script ? text_equal(kept.script, fresh.script) : !fresh.script);
+            kept_scripts += kept.script && kept.promise != promise;
+        }
+    }
+    assert_true(kept_scripts > 100);
+}
+
+/* A wrong truth value is always one step off, which is a sign of rounding only in a real. */
+static void a_comparison_of_flushed_operands_is_called_flushed(void **state)
+{
+    struct bench *bench = *state;
+    struct arena *arena = &bench->arena;
+    struct routine routine = {.statement_count = 1};
+    int output = routine_add_variable(&routine, ROLE_OUTPUT, TYPE_I32, 1);
+    routine.statements[0] = (struct statement){
+        .target = term_load(arena, &routine, output, (struct subscript){0}),
+        .value = TERM(arena, OP_GE, TYPE_I32, term_constant(arena, TYPE_FLOAT, 0),
+                      term_constant(arena, TYPE_FLOAT, 0x1p-140))};
+    struct outcome outcome = {OUTCOME_WRONG, .variable = output, .got = {1, 0}};
+    assert_int_equal(
+        failure_of(arena, &bench->rules, &(struct subject){.routine = &routine}, &outcome)->symptom,
+        SYMPTOM_FLUSHED);
+}
+
+static bool reduces_to(struct arena *arena, struct routine routine, const struct term *value,
+                       const char *body)
+{
+    int output = routine_add_variable(&routine, ROLE_OUTPUT, value->type, 1);
+    routine.statements[routine.statement_count++] = (struct statement){
+        .target = term_load(arena, &routine, output, (struct subscript){0}), .value = value};
+    struct routines candidates = edit_candidates(arena, &routine);
+    ARRAY_EACH (candidate, candidates)
+        if (text_equal(print_body(arena, candidate), body))
+            return true;
+    return false;
+}
+
+/* Or a known bug would fail the night in each new spelling. */
+static void a_reduction_tries_the_plainest_spelling(void **state)
+{
+    struct arena *arena = &((struct bench *)*state)->arena;
+    struct routine routine = {0};
+    enum type type = TYPE_FLOAT;
+    const struct term *x =
+        term_load(arena, &routine, routine_add_variable(&routine, ROLE_INPUT, type, 1),
+                  (struct subscript){0});
+    const struct term *root = TERM(arena, OP_SQRT, type, x);
+    const struct {
+        const struct term *value;
+        const char *body;
+    } cases[] = {
+        {TERM(arena, OP_MUL, type, root, term_constant(arena, type, -1)), "o[0] = -sqrtf(a[0]);"},
+        {TERM(arena, OP_SUB, type, term_constant(arena, type, -0.0), root), "o[0] = -sqrtf(a[0]);"},
+        {TERM(arena, OP_ADD, type, TERM(arena, OP_NEG, type, x), root),
+         "o[0] = sqrtf(a[0]) - a[0];"},
+        {TERM(arena, OP_COPYSIGN, type, x, term_constant(arena, type, -2)), "o[0] = -fabsf(a[0]);"},
+        {TERM(arena, OP_DIV, type, root, TERM(arena, OP_SQRT, type, x)), "o[0] = a[0] / a[0];"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        if (!reduces_to(arena, routine, cases[i].value, cases[i].body))
+            fail_msg("case %zu does not become `%s`", i, cases[i].body);
+}
+
 /* A change to the generator changes the digest too, and is then to be recorded here. */
 static void a_seed_gives_the_same_functions_on_every_host(void **state)
 {
@@ -143,6 +245,10 @@ int main(void)
         BENCH_TEST(only_contraction_allows_a_fused_sum),
         BENCH_TEST(what_c_leaves_open_is_never_held_to_one_value),
         BENCH_TEST(values_round_to_nearest_even_at_the_limits),
+        BENCH_TEST(every_digit_survives_the_way_through_mpfr),
+        BENCH_TEST(a_script_is_kept_only_for_a_promise_that_gives_the_same),
+        BENCH_TEST(a_comparison_of_flushed_operands_is_called_flushed),
+        BENCH_TEST(a_reduction_tries_the_plainest_spelling),
         BENCH_TEST(a_seed_gives_the_same_functions_on_every_host),
         BENCH_TEST(stored_findings_still_open_and_merge),
     };
