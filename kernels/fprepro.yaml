@@ -205,6 +205,22 @@ tests:
   - name: signed-zeros
     kernel: ieee/signed-zeros.c
     variants: [exact] # a tolerance lets 0 pass for -0
+  - name: whole-parts
+    kernel: ieee/whole-parts.c
+    variants: [exact] # nothing is rounded but to a whole number
+    # picolibc 1.8's trunc() clears bits of a double that is whole already. Where there is an
+    # instruction for it, only unoptimised gcc for an Armv7 processor calls the library.
+    xfail: picolibc && (soft-double || riscv32 || gcc && arm && !mve && strict)
+  - name: nearest-integers
+    kernel: ieee/nearest-integers.c
+    variants: [exact] # its outputs are integers
+    # picolibc 1.8's llround() loses bits of a double above 2^53.
+    xfail: picolibc
+  - name: integer-round-trip
+    kernel: ieee/integer-round-trip.c
+    variants: [exact] # its outputs are integers
+    # gcc converts in the x87 even under -mfpmath=sse, and there rounds only for an ISO -std.
+    xfail: gcc && i386
   - name: subnormals
     kernel: ieee/subnormals.c
     variants: [exact] # flush-to-zero rightly wipes out every result
@@ -213,6 +229,18 @@ tests:
   - name: half-operations
     kernel: types/half-operations.c
     variants: [exact] # fast-math may keep the extra precision
+  - name: half-round-trip
+    kernel: types/half-round-trip.c
+    variants: [exact] # nothing is rounded but to a whole number
+    # With half-precision instructions, which SVE implies, clang converts through a 16-bit integer.
+    xfail:
+      - clang-{{1[3-9]|2[0-2]}} && sve && !strict
+      - clang-{{19|2[0-2]}} && sve
+  - name: half-overflow
+    kernel: types/half-overflow.c
+    variants: [exact] # fast-math may take it that nothing is infinite
+    # gcc 16 folds the test to true.
+    xfail: gcc-16 && !strict
   - name: half-fma
     kernel: types/half-fma.c
     variants: [exact] # the last bit of a single operation
@@ -280,6 +308,67 @@ tests:
     variants: [exact] # a tolerance lets -0 pass for 0
     # Since version 12, gcc folds 0 - x to -x wherever x cannot be -0, even at -O0.
     xfail: gcc-{{1[2-6]}}
+  - name: negated-fma
+    kernel: optimiser/negated-fma.c
+    variants: [exact] # a tolerance lets 0 pass for -0
+    # They pick an instruction that negates the operands, where it is the sum that was negated.
+    xfail:
+      - gcc && fma && (x86_64 || i386 || aarch64 || riscv64 && !picolibc) && !strict
+      - clang && aarch64
+  - name: clamp-zero
+    kernel: optimiser/clamp-zero.c
+    variants: [exact] # a tolerance lets -0 pass for 0
+    # clang's code generator makes the select a minimum. -ftrapping-math stops that in later versions.
+    xfail:
+      - clang-{{1[3-9]|2[0-2]}} && (aarch64 || riscv64 || riscv32) && !strict && !trap-safe
+      - (clang-{{1[34]}} && aarch64 || clang-{{1[3-6]}} && (riscv64 || riscv32)) && trap-safe
+      - clang-{{1[3-9]|2[0-2]}} && arm && bare-metal && !soft-double && !strict
+  - name: widened-select
+    kernel: optimiser/widened-select.c
+    variants: [exact] # a tolerance lets 0 pass for -0
+    # InstCombine moves the cast past the select, and on the way turns > into >=.
+    xfail:
+      - clang-{{1[3-9]|2[0-2]}} && !strict && (!trap-safe || arm)
+      - (clang-{{1[34]}} && aarch64 || clang-{{1[3-6]}} && (riscv64 || riscv32)) && trap-safe
+  - name: conditional-sum
+    kernel: optimiser/conditional-sum.c
+    variants: [exact] # a tolerance lets 0 pass for -0
+    # The vectorised loop adds +0 in each lane whose term is not chosen.
+    xfail: gcc-12 && sve && (contract-off || lto || unroll || trap-safe)
+  - name: rectified-sign
+    kernel: optimiser/rectified-sign.c
+    variants: [exact] # a tolerance lets -0 pass for 0
+    # gcc drops the fabsf() everywhere. It shows where the library's fmaxf(-0, 0) is -0, as it may be.
+    xfail: gcc && glibc && (arm || i386 || ppc64le || s390x)
+  - name: paired-integers
+    kernel: optimiser/paired-integers.c
+    variants: [exact] # a tolerance would hide the second rounding
+    # clang's vector code narrows from double. For qemu's own second rounding, see conversions.
+    xfail:
+      - clang-{{1[3-9]}} && aarch64 && !strict && !O1 && (!trap-safe || clang-{{1[34]}})
+      - ppc64le-qemu && (strict || clang)
+  - name: nan-lanes
+    kernel: optimiser/nan-lanes.c
+    variants: [exact] # fast-math may take it that there is no NaN
+    # clang tests for x >= 0 and x < 0 together, of which a NaN meets only the second in MVE.
+    xfail: clang-{{1[3-9]|2[0-2]}} && mve && !strict && !O1
+  - name: subnormal-fma
+    kernel: optimiser/subnormal-fma.c
+    variants: [exact] # flush-to-zero rightly wipes out every result
+    # gcc 12 takes AltiVec's vmaddfp for VSX's xvmaddasp, but Linux has AltiVec flush to zero.
+    xfail: gcc-12 && ppc64le && (contract-off || O2 || lto || unroll || trap-safe)
+  - name: masked-lanes
+    kernel: optimiser/masked-lanes.c
+    variants: [exact] # it only copies
+    # The SLP vectoriser loads the second vector of values under the first one's flags.
+    xfail:
+      - gcc-12 && x86_64 && fma && (contract-off || O2 || lto || unroll || trap-safe)
+      - (gcc-11 && x86_64 && fma || gcc-12 && sve) && (contract-off || lto || unroll || trap-safe)
+  - name: peak-level
+    kernel: optimiser/peak-level.c
+    variants: [exact] # it only chooses
+    # gcc 12 does not compile it: an internal error in vect_transform_reduction.
+    xfail: gcc-12 && aarch64 && (contract-off || O2 || lto || unroll || trap-safe)
   - name: unroll
     kernel: optimiser/unroll.c
     tolerance:

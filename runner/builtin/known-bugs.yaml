@@ -9,10 +9,58 @@ known_bugs:
       - "zero-sign scalar * sub(0,*_from_[iu]*(*))"
 
   gcc-negated-fma:
-    where: gcc
+    where: gcc && fma && !arm && !picolibc && !strict
     blame: compiler
     patterns:
       - "zero-sign scalar * neg(fma(x,x,x))"
+      - "zero-sign scalar * neg(fma(neg(x),x,x))"
+      - "zero-sign scalar * neg(fma(x,x,neg(x)))"
+      - "zero-sign scalar * div(fma(x,x,x),neg(x))"
+
+  gcc-rectified-sign:
+    where: gcc
+    blame: compiler
+    patterns:
+      - "zero-sign scalar * fabs(fmax(0,x))"
+
+  gcc-conditional-sum:
+    where: gcc-12 && (x86_64 || sve) && !strict
+    blame: compiler
+    patterns:
+      - "zero-sign loop * if(*,add(t,*)) t [x-]*"
+
+  gcc-masked-lanes:
+    where: (gcc-11 || gcc-12) && (x86_64 || sve) && !strict
+    blame: compiler
+    patterns:
+      - "value loop * select(x,x,x)"
+      - "value loop * select([lg][te](x,x),x,x)"
+
+  gcc-x87-conversion:
+    where: gcc && i386
+    blame: compiler
+    patterns:
+      - "value scalar * *_from_f[36][24](f[36][24]_from_[iu]64(x))"
+      - "value scalar * *_from_f[36][24](f[36][24]_from_long(long_from_[iu]64(x)))"
+
+  gcc-half-overflow:
+    where: gcc-16 && !strict
+    blame: compiler
+    patterns:
+      - "value scalar f16+* isfinite(*_from_f16(f16_from_[iu]*(x)))"
+
+  gcc-power9-select:
+    where: gcc-12 && ppc64le && !strict
+    blame: compiler
+    patterns:
+      - "zero-sign scalar f[36][24] select([lg]e(*),*)"
+
+  gcc-altivec-flush:
+    where: gcc-12 && ppc64le && !strict
+    blame: compiler
+    patterns:
+      - "flushed l* f32 *mul(*"
+      - "flushed l* f32 *fma(*"
 
   gcc-fused-lanes:
     where: gcc-12 && (x86_64 || aarch64)
@@ -22,7 +70,7 @@ known_bugs:
       - "fused l* *sub(*mul(* *add(*mul(*"
 
   gcc-paired-casts:
-    where: gcc-11, gcc-12
+    where: (gcc-11 || gcc-12) && x86_64 && !strict
     blame: compiler
     patterns:
       - "value l* f64_from_f32(f32_from_f64(x))"
@@ -34,10 +82,11 @@ known_bugs:
     patterns:
       - "zero-sign scalar * select([lg][te](*0*),*0*)"
 
-  clang-aarch64-select-zero:
-    where: clang && aarch64
+  clang-minimum-select:
+    where: clang && (aarch64 || arm || ppc64le || riscv32 || riscv64 || s390x) && !strict
     blame: compiler
     patterns:
+      - "zero-sign scalar * select(ne(x,0),select([lg]e(x,0),x,0),0)"
       - "zero-sign scalar * select([lg][te](*0*),*0*)"
 
   clang-aarch64-negated-fma:
@@ -53,10 +102,18 @@ known_bugs:
       - "value loop * add(c,t) *while(*"
 
   clang-neon-flush:
-    where: clang && arm && neon
+    where: clang && arm && (neon || mve) && !strict
     blame: compiler
     patterns:
-      - "flushed l* f32 *"
+      - "flushed l* [cf]32 *"
+
+  clang-mve-unordered:
+    where: clang && mve && !strict
+    blame: compiler
+    patterns:
+      - "value l* f32 isnan(x)"
+      - "value l* f32 isunordered(x,*)"
+      - "value l* f32 ne(x,x)"
 
   clang-half-fma:
     where: clang-19, clang-22 && (arm || aarch64)
@@ -64,24 +121,58 @@ known_bugs:
     patterns:
       - "value scalar f16 fma(x,x,x)"
 
+  clang-half-round-trip:
+    where: clang && aarch64
+    blame: compiler
+    patterns:
+      - "value scalar f16 f16_from_i32(i32_from_f16(x))"
+
+  clang-paired-integers:
+    where: clang-{{1[3-9]}} && aarch64 && !strict
+    blame: compiler
+    patterns:
+      - "value l* f32 f32_from_[iu]64(x)"
+
   libgcc-double-sum:
     where: arm && soft-double && !thumb1
     blame: library
     patterns:
       - "value scalar f64 add(x,x)"
       - "value scalar f64 sub(x,x)"
+      - "value scalar f64 fdim(x,x)"
+      - "value scalar long add(x,x)"
+      - "value scalar long sub(x,x)"
+      - "value scalar long fdim(x,x)"
 
   qemu-ppc64le-conversion:
     where: ppc64le-qemu
     blame: emulator
     patterns:
       - "value * f32 f32_from_[iu]64(x)"
+      - "value scalar f32 u64_from_f32(f32_from_u64(x))"
 
-  clang-half-select-zero:
-    where: clang-22 && x86_64
+  qemu-power9-class:
+    where: ppc64le-qemu
+    blame: emulator
+    patterns:
+      - "* scalar f32 isnan(x)"
+      - "* scalar f32 isinf(x)"
+      - "* scalar f32 isfinite(x)"
+      - "* scalar f32 issubnormal(x)"
+
+  # It has no blame, since a compiler that swaps the instruction's operands looks the same.
+  qemu-power9-maximum:
+    where: ppc64le-qemu && !strict
+    patterns:
+      - "zero-sign scalar f[36][24] select([lg]t(*),*)"
+
+  clang-widened-select:
+    where: clang && !strict
     blame: compiler
     patterns:
-      - "zero-sign scalar f16+* select([lg][te](*_from_f16(x)*),*0*)"
+      - "zero-sign scalar *+* select([lg][te](*_from_f*),*0*)"
+      - "zero-sign scalar *+* *_from_f*(select([lg][te](*0*),*0*))"
+      - "zero-sign scalar f16 select([lg][te](x,0),*0*)"
 
   gcc-extreme-reduction:
     where: gcc-12 && aarch64
@@ -93,12 +184,26 @@ known_bugs:
     where: picolibc && soft-double
     blame: library
     patterns:
-      - "* scalar f64 fma(x,x,x)"
-      - "* scalar long fma(x,x,x)"
+      - "* scalar f[36][24] fma(*)"
+      - "* scalar long fma(*)"
 
-  picolibc-trunc:
-    where: picolibc && soft-double
+  picolibc-whole-parts:
+    where: picolibc && !mve
     blame: library
     patterns:
-      - "value scalar f64 trunc(x)"
-      - "value scalar long trunc(x)"
+      - "value * trunc(x)"
+      - "value * floor(x)"
+      - "value * ceil(x)"
+
+  picolibc-llround:
+    where: picolibc
+    blame: library
+    patterns:
+      - "value scalar f64 llround(x)"
+      - "value scalar long llround(x)"
+
+  picolibc-remainder:
+    where: picolibc && riscv32
+    blame: library
+    patterns:
+      - "value scalar long remainder(x,x)"
