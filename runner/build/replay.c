@@ -10,7 +10,7 @@ static const char STOPS_AT_WARNINGS[] = "-Werror -Werror=* -pedantic-errors -Wl,
 
 /* What a library's link needs of the executable's, where its objects go into that. */
 static const char BRINGS_LIBRARIES[] =
-    "-l* -L* -pthread -f*openmp* -Wl,--*whole-archive -Wl,--*-group [!-]*";
+    "-l* -L* -pthread -f*openmp* -Wl,--*whole-archive -Wl,--*-group -Wl,--*-state [!-]*";
 
 /* What any program needs that is compiled as the project's sources are. */
 static const char SHAPES_EVERY_LINK[] =

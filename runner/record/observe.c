@@ -246,6 +246,19 @@ static struct recorded_argument link_source(struct observation *seen, const stru
     return (struct recorded_argument){.word = name, .path = name, .digest = compile->digest};
 }
 
+/* The lowest bit says whether -l takes only archives, and the others are what --push-state saved.
+ */
+static unsigned follow_static_state(unsigned states, const char *word)
+{
+    if (flag_matches("-Wl,-*Bstatic -Wl,-static -Wl,--static -Wl,-dn -Wl,-non_shared", word))
+        return states | 1;
+    if (flag_matches("-Wl,-*Bdynamic -Wl,-dy -Wl,-call_shared", word))
+        return states & ~1u;
+    if (flag_matches("-Wl,-*push-state", word))
+        return states << 1 | (states & 1);
+    return flag_matches("-Wl,-*pop-state", word) ? states >> 1 : states;
+}
+
 static void observe_link(struct observation *seen)
 {
     struct arena *arena = seen->arena;
@@ -259,11 +272,11 @@ static void observe_link(struct observation *seen)
                  : tool_command_has(command, "-shared --shared") ? STEP_SHARED_LIBRARY
                                                                  : STEP_EXECUTABLE,
                  output, hash_file(output));
-    bool is_static = tool_command_has(command, "-static --static -static-pie"), has_input = false;
+    unsigned static_states = tool_command_has(command, "-static --static -static-pie");
+    bool has_input = false;
     ARRAY_EACH (flag, command->flags) {
         const char *first = flag->words.items[0];
-        if (flag_matches("-Wl,-Bstatic -Wl,-Bdynamic", first))
-            is_static = text_ends_with(first, "static");
+        static_states = follow_static_state(static_states, first);
         if (flag_matches("-x -x[acfn]*", first))
             continue;
         if (source_language(seen, flag) != LANGUAGE_COUNT) {
@@ -272,7 +285,7 @@ static void observe_link(struct observation *seen)
                    (flag->class == FLAG_LINK && flag_matches("-l*", first))) {
             if (is_header(seen, flag))
                 continue; /* headers give no code */
-            ARRAY_PUSH(arena, link->arguments, link_input(seen, flag, is_static));
+            ARRAY_PUSH(arena, link->arguments, link_input(seen, flag, static_states & 1));
         } else {
             struct words words = flag_matches(NAMES_NO_FILE, first)
                                      ? flag->words

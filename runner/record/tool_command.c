@@ -23,8 +23,9 @@ static const char WRITES_A_FILE[] =
     "-MD -MMD -MP -MG -MF?* -MT?* -MQ?* -MJ?* -Wp,-M* --write-*dependencies -*save-temps* "
     "-fdump-*=* -fopt-info*=* -foptimization-record-file=* -ftime-trace* -fdeps-* "
     "-fproc-stat-report* -fcrash-diagnostics-dir=* -fdiagnostics-*-output=* -aux-info=* -time=* "
-    "-fmodules-cache-path=* -Wa,-a*=* -Wa,--MD* -*coverage -fprofile-arcs -fprofile-*generate* "
-    "-fprofile-dir=* -fprofile-note=* -fcoverage-mapping -Wl,-*Map[,=]* -Wl,-*dependency-file[,=]* "
+    "-fmodules-cache-path=* -Wa,-a*=* -Wa,--MD* --coverage -coverage -f*-coverage "
+    "-fprofile-arcs -fprofile-*generate* -fprofile-dir=* -fprofile-note=* -fcoverage-mapping "
+    "-Wl,-*Map[,=]* -Wl,-*dependency-file[,=]* "
     "-Wl,-*out-implib[,=]* -Wl,-*reproduce[,=]* -Wl,-*why-extract=* -Wl,-*thinlto-cache-dir=* "
     "-Wl,-*print-symbol-counts[,=]* -Wl,-*print-archive-stats=* -Wl,-*time-trace*";
 static const char NAMES_A_FILE_TO_WRITE[] =
@@ -32,7 +33,8 @@ static const char NAMES_A_FILE_TO_WRITE[] =
 
 static const char LINKER_TAKES_VALUE[] =
     "-[ehlLmoRTuyz] -*soname -*rpath -*rpath-link -*Map -*dependency-file -*out-implib -*reproduce "
-    "-*script -*dynamic-list -*dynamic-linker -*wrap -*defsym -*exclude-libs -*undefined "
+    "-*script -*dynamic-list -*wrap -*defsym -*exclude-libs "
+    "-undefined --undefined -dynamic-linker --dynamic-linker "
     "-*retain-symbols-file -*just-symbols -*plugin -*plugin-opt -*print-symbol-counts "
     "--library --library-path";
 
@@ -147,6 +149,18 @@ static struct words separate_linker_options(struct arena *arena, struct words wo
     return all;
 }
 
+/* Into the one spelling that the table of flags knows. */
+static struct words respell_includes(struct arena *arena, struct words words)
+{
+    struct words all = {0};
+    ARRAY_EACH (word, words)
+        if (flag_matches("-include[!-]*", *word))
+            words_extend(arena, &all, WORDS("-include", *word + strlen("-include")));
+        else
+            words_add(arena, &all, text_equal(*word, "--include") ? "-include" : *word);
+    return all;
+}
+
 static struct words drop_outputs(struct arena *arena, struct words words, const char **output)
 {
     struct words kept = {0};
@@ -231,7 +245,7 @@ bool tool_command_read(struct arena *arena, const char *program, struct words ar
     } else if (command->language != LANGUAGE_CUDA) {
         words = separate_linker_options(arena, words);
     }
-    words = drop_outputs(arena, words, &command->output);
+    words = drop_outputs(arena, respell_includes(arena, words), &command->output);
     add_environment(arena, &words, command->language);
     command->flags = flags_parse(arena, words);
     return !tool_command_has(command, MAKES_NO_CODE);

@@ -37,7 +37,8 @@ static inline void write_make_project(struct sandbox *sandbox)
         "steps.h:\n\techo '#define STEPS 3000000' >$@\n"
         "libclock.so: lib/clock.c\n"
         "\tcd lib && $(CC) -O3 -ffast-math -Werror -fPIC -MMD -MF $(CURDIR)/clock.d -c "
-        "clock.c && $(CC) -shared clock.o -o ../$@\n"
+        "clock.c && $(CC) -shared -Wl,--push-state,--whole-archive clock.o -Wl,--pop-state "
+        "-o ../$@\n"
         "libhalf.a: lib/half.c\n"
         "\tcd lib && $(CC) -O2 -DHALF=0.5 -c half.c && ar rc ../$@ half.o && rm half.o\n");
 }

@@ -184,6 +184,21 @@ static void inputs_are_traced_however_the_linker_is_told(void **state)
     expect_fast_math_caught(sandbox, "", "./app");
 }
 
+static void an_option_is_not_taken_for_one_that_it_resembles(void **state)
+{
+    struct sandbox *sandbox = *state;
+    write_sources(sandbox);
+    sandbox_write(sandbox, "coverage/factor.h", "#define HALF 0.5\n");
+    record_script(sandbox,
+                  "gcc -Icoverage --include factor.h -c lib/half.c; ar rc libhalf.a half.o\n"
+                  "gcc -O2 -ffast-math -fPIC -includesteps.h -c lib/clock.c\n"
+                  "gcc -shared clock.o -Wl,--no-undefined -Wl,-soname,libclock.so "
+                  "-o libclock.so\n"
+                  "gcc main.c -L. -Wl,--push-state,-Bstatic -lhalf -Wl,--pop-state "
+                  "-lclock -Wl,-rpath,$PWD -o app");
+    expect_fast_math_caught(sandbox, "", "./app");
+}
+
 /* Each of the two names only the precompiled file, as Meson does. */
 static void a_precompiled_header_gives_way_to_its_source(void **state)
 {
@@ -246,6 +261,7 @@ int main(void)
         SANDBOX_TEST(a_suite_shares_an_archive_between_executables),
         SANDBOX_TEST(a_compile_in_halves_starts_from_the_source),
         SANDBOX_TEST(inputs_are_traced_however_the_linker_is_told),
+        SANDBOX_TEST(an_option_is_not_taken_for_one_that_it_resembles),
         SANDBOX_TEST(a_precompiled_header_gives_way_to_its_source),
         SANDBOX_TEST(a_stale_precompiled_header_is_not_read),
         SANDBOX_TEST(each_library_keeps_its_own_module),
