@@ -97,7 +97,7 @@ static bool make_archive(const struct assembler *assembler, const struct assembl
         else if (step_run(&step, command, "library.a", NULL))
             step_keep(&step, "library.a");
     }
-    return step_end_with(&step, archive);
+    return step_end(&step, archive);
 }
 
 /* Those beside the executable come first, even before LD_LIBRARY_PATH, which may well name the

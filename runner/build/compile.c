@@ -44,7 +44,7 @@ static bool read_headers(struct step *step, const struct unit *unit, struct word
 static void run_compiler(struct step *step, const struct unit *unit)
 {
     struct arena *scratch = &step->scratch;
-    const char *name = unit_object_name(scratch, unit, 0);
+    const char *name = unit_object_name(scratch, unit);
     struct words plain = unit_command(scratch, unit, name), command = words_copy(scratch, plain);
     const struct dialect *dialect = dialect_of(unit->compiler);
     if (dialect->depfile)
@@ -75,7 +75,7 @@ static bool compile(struct builder *builder, struct arena *arena, const struct u
     unit_add_to_key(&step, unit);
     if (!step_fetch(&step))
         run_compiler(&step, unit);
-    bool built = step_end_with(&step, object);
+    bool built = step_end(&step, object);
     *inputs = step.product.inputs;
     return built;
 }

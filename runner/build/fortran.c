@@ -135,7 +135,7 @@ static void compile(struct compilation *compilation, struct source *source,
             hash_add_field(&step.key, "module", path_name((*provider)->compiled->items[i].path));
 
     if (!step_fetch(&step)) {
-        const char *object = unit_object_name(scratch, source->unit, 0);
+        const char *object = unit_object_name(scratch, source->unit);
         place_modules(&step, providers);
         if (step_run(&step, unit_command(scratch, source->unit, object), object, NULL)) {
             step_keep(&step, object);
@@ -148,7 +148,7 @@ static void compile(struct compilation *compilation, struct source *source,
             step_seek(&step, "/", *path);
         words_extend(scratch, &step.product.sought, others);
     }
-    source->is_built = step_end_with(&step, source->object);
+    source->is_built = step_end(&step, source->object);
     source->inputs = step.product.inputs;
     *source->compiled = (struct compiled){step.product.files.items, step.product.files.count};
     if (source->unit->shared_module)

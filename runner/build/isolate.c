@@ -64,7 +64,7 @@ static bool finish_lto(struct builder *builder, struct arena *arena, const struc
     driver_hash_linker(builder, &step.key, unit->compiler, flags);
     if (!step_fetch(&step) && step_run(&step, command, "optimised.o", NULL))
         step_keep(&step, "optimised.o");
-    return step_end_with(&step, finished);
+    return step_end(&step, finished);
 }
 
 /* The options that tell the linker its target, as the driver would give them. */
@@ -163,7 +163,7 @@ static bool join_and_rename(struct builder *builder, struct arena *arena, struct
     if (step.log && strstr(step.log, "`fpk_kernel' not defined"))
         step.log = "no source defines `void fpk_kernel(struct fpk *k)`. Include <fpkernel.h> and "
                    "define it, or list a source that has its own main under `program`\n";
-    return step_end_with(&step, object);
+    return step_end(&step, object);
 }
 
 static bool store_renamed(struct builder *builder, struct arena *arena, const struct text *renamed,
@@ -179,7 +179,7 @@ static bool store_renamed(struct builder *builder, struct arena *arena, const st
             workspace_fail(builder->workspace, &error);
         step_keep(&step, "kernel.o");
     }
-    return step_end_with(&step, object);
+    return step_end(&step, object);
 }
 
 static bool finish_and_join(struct builder *builder, struct arena *arena,

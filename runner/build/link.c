@@ -148,7 +148,7 @@ static bool link_files(struct builder *builder, struct arena *arena, const struc
     driver_hash_linker(builder, &step.key, linker, all_flags);
     if (!step_fetch(&step))
         run_linker(&step, linker, arguments, all_flags);
-    return step_end_with(&step, executable);
+    return step_end(&step, executable);
 }
 
 bool build_link(struct builder *builder, struct arena *arena, const struct compiler *linker,

@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "build/assemble.h"
 #include "build/harness.h"
+#include "toolchain/flags.h"
 
 static struct words posix_flags(struct arena *arena)
 {
@@ -14,13 +15,12 @@ static struct words watcher_flags(struct arena *arena, const struct recipe *reci
                                   unsigned rounding)
 {
     /* A variant or a test may choose another ABI than the target's. */
-    static const char *const abi_flags[] = {"-m32", "-m64", "-mx32", "-mabi=", "-mfloat-abi="};
+    static const char ABI_FLAGS[] = "-m32 -m64 -mx32 -mabi=* -mfloat-abi=*";
     struct words flags = posix_flags(arena);
     words_add(arena, &flags, "-fPIC");
     ARRAY_EACH (flag, recipe->link_flags)
-        for (size_t i = 0; i < COUNT_OF(abi_flags); i++)
-            if (text_starts_with(*flag, abi_flags[i]))
-                words_add(arena, &flags, *flag);
+        if (flag_matches(ABI_FLAGS, *flag))
+            words_add(arena, &flags, *flag);
     if (rounding)
         words_add(arena, &flags, text_format(arena, "-DFPK_PROGRAM_ROUNDING=%u", rounding));
     return flags;

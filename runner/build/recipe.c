@@ -45,7 +45,7 @@ struct words recipe_test_flags(const struct recipe_basis *basis, struct arena *a
     return flags;
 }
 
-struct words recipe_source_flags(const struct recipe_basis *basis, struct arena *arena,
+static struct words source_flags(const struct recipe_basis *basis, struct arena *arena,
                                  const struct test *test, const char *source)
 {
     enum language language = source_language(source);
@@ -64,14 +64,6 @@ static struct words own_flags(const struct recipe_basis *basis, struct arena *ar
     words_extend(arena, &flags, variant_flags);
     if (basis->adds_fma && !flags_choose_cpu(compiler->cflags) && !flags_choose_cpu(flags))
         words_extend(arena, &flags, compiler->family->fma);
-    return flags;
-}
-
-static struct words compile_flags(struct arena *arena, const struct compiler *compiler,
-                                  struct words own)
-{
-    struct words flags = words_copy(arena, compiler->cflags);
-    words_extend(arena, &flags, own);
     return flags;
 }
 
@@ -95,8 +87,9 @@ struct words recipe_compile_flags(const struct recipe_basis *basis, struct arena
                                   struct words variant_flags)
 {
     const struct compiler *compiler = &basis->toolchain->compilers[language];
-    return compile_flags(arena, compiler,
-                         own_flags(basis, arena, compiler, test_flags, variant_flags));
+    struct words flags = words_copy(arena, compiler->cflags);
+    words_extend(arena, &flags, own_flags(basis, arena, compiler, test_flags, variant_flags));
+    return flags;
 }
 
 static struct words link_flags(const struct recipe_basis *basis, struct arena *arena,
@@ -135,9 +128,9 @@ static struct unit source_unit(const struct recipe_basis *basis, struct arena *a
     struct unit unit = {
         .compiler = &basis->toolchain->compilers[language],
         .source = source,
-        .flags = recipe_compile_flags(basis, arena, language,
-                                      recipe_source_flags(basis, arena, test, source),
-                                      variant_flags[language]),
+        .flags =
+            recipe_compile_flags(basis, arena, language, source_flags(basis, arena, test, source),
+                                 variant_flags[language]),
     };
     /* So that isolation can drop what the kernel does not use. */
     if (basis->toolchain->target->microcontroller && dialect_of(unit.compiler)->takes_gnu_c_flags)

@@ -24,10 +24,6 @@ enum language test_link_language(const struct test *test);
 struct words recipe_test_flags(const struct recipe_basis *basis, struct arena *arena,
                                const struct test *test, enum language language);
 
-/* The same, and then those of this one source. */
-struct words recipe_source_flags(const struct recipe_basis *basis, struct arena *arena,
-                                 const struct test *test, const char *source);
-
 /* All the flags of a compile, and of the link of a whole program. */
 struct words recipe_compile_flags(const struct recipe_basis *basis, struct arena *arena,
                                   enum language language, struct words test_flags,

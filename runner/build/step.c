@@ -80,7 +80,7 @@ void step_keep(struct step *step, const char *file)
     ARRAY_PUSH(step->arena, step->product.files, artifact);
 }
 
-bool step_end(struct step *step)
+bool step_end(struct step *step, struct artifact *artifact)
 {
     if (step->folder) {
         /* After an interrupt, a tool that was asked about the key may not have answered. */
@@ -95,12 +95,6 @@ bool step_end(struct step *step)
     if (step->log)
         step->product.inputs = (struct words){0}; /* they are still in the scratch arena */
     arena_free(&step->scratch);
+    *artifact = step->log ? (struct artifact){.log = step->log} : step->product.files.items[0];
     return !step->log;
-}
-
-bool step_end_with(struct step *step, struct artifact *artifact)
-{
-    bool made = step_end(step);
-    *artifact = made ? step->product.files.items[0] : (struct artifact){.log = step->log};
-    return made;
 }

@@ -38,10 +38,7 @@ void step_seek(struct step *step, const char *folder, const char *name);
 /* Makes that file part of the product. */
 void step_keep(struct step *step, const char *file);
 
-/* Stores the product, unless there is a log. Returns whether the product is there. */
-bool step_end(struct step *step);
-
-/* The same, for a product of one file. */
-bool step_end_with(struct step *step, struct artifact *artifact);
+/* Stores the product, unless there is a log. `artifact` becomes its first file, or has that log. */
+bool step_end(struct step *step, struct artifact *artifact);
 
 #endif

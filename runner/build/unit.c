@@ -38,10 +38,10 @@ void unit_add_to_key(struct step *step, const struct unit *unit)
     words_add(scratch, &step->product.inputs, unit->source);
 }
 
-const char *unit_object_name(struct arena *arena, const struct unit *unit, size_t number)
+const char *unit_object_name(struct arena *arena, const struct unit *unit)
 {
-    return text_format(arena, "%zu-%.*s.o", number, LONGEST_OBJECT_STEM,
-                       path_stem(arena, unit->source));
+    /* The prefix keeps any name from reading as an option. */
+    return text_format(arena, "0-%.*s.o", LONGEST_OBJECT_STEM, path_stem(arena, unit->source));
 }
 
 struct words unit_command(struct arena *arena, const struct unit *unit, const char *object)

@@ -15,7 +15,7 @@ struct words unit_searched_folders(struct arena *arena, const struct unit *unit,
 void unit_add_to_key(struct step *step, const struct unit *unit);
 
 /* Named after the source, for the sake of the linker's messages. */
-const char *unit_object_name(struct arena *arena, const struct unit *unit, size_t number);
+const char *unit_object_name(struct arena *arena, const struct unit *unit);
 
 struct words unit_command(struct arena *arena, const struct unit *unit, const char *object);
 

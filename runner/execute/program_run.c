@@ -123,9 +123,6 @@ void program_run(struct executor *executor, struct experiment *experiment)
     struct arena arena = {0};
     struct program program = {.executor = executor, .experiment = experiment, .arena = &arena};
     const struct target *target = executor->device->target;
-    ARRAY_EACH (trial, experiment->trials)
-        if (trial_is_to_run(trial))
-            trial->observation = (struct observation){.compile_seconds = trial->objects.seconds};
 
     if (target->microcontroller || target->device.kind == DEVICE_SERIAL ||
         text_equal(executor->toolchain->system, "bare-metal"))

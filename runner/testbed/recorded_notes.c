@@ -3,19 +3,10 @@
 #include "record/tool_command.h"
 #include "suite/recorded_test.h"
 
-#include <sys/stat.h>
-
-static bool is_same_file(const char *left, const char *right)
-{
-    struct stat one, other;
-    return stat(left, &one) == 0 && stat(right, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
-
 static void note_compiler(struct testbed *testbed, struct arena *arena, const char *recorded)
 {
     const struct compiler *used = &testbed->toolchain.compilers[tool_language(recorded)];
-    if (!used->missing && !is_same_file(used->command.items[0], recorded))
+    if (!used->missing && !compiler_is_file(used, recorded))
         testbed_note(testbed,
                      text_format(arena,
                                  "On %s, as-built has the recorded flags, but %s stands in for %s, "

@@ -4,26 +4,17 @@
 #include "toolchain/flags.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
-
-static bool is_same_file(const char *left, const char *right)
-{
-    struct stat one, other;
-    return stat(left, &one) == 0 && stat(right, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
 
 /* LLVM's driver runs itself as the compiler proper, which names the program behind a wrapper. */
-static struct words unwrapped_command(struct arena *arena, struct words command,
+static struct words unwrapped_command(struct arena *arena, const struct compiler *compiler,
                                       struct words passed)
 {
     for (size_t i = 1; i < passed.count; i++)
         if (flag_matches("-cc1 -fc1", passed.items[i]) &&
-            (getenv("CCC_OVERRIDE_OPTIONS") ||
-             !is_same_file(command.items[0], passed.items[i - 1])))
+            (getenv("CCC_OVERRIDE_OPTIONS") || !compiler_is_file(compiler, passed.items[i - 1])))
             return words_copy(arena, WORDS(path_find_program(arena, "env"), "-u",
                                            "CCC_OVERRIDE_OPTIONS", passed.items[i - 1]));
-    return command;
+    return compiler->command;
 }
 
 /* A driver adds many flags of its own, so those of a wrapper or a response file show only against
@@ -33,7 +24,7 @@ static void collect_hidden(struct builder *builder, struct arena *arena, const s
 {
     struct words passed = probe_passed_flags(builder, probe);
     struct compiler compiler = *probe->compiler;
-    compiler.command = unwrapped_command(arena, compiler.command, passed);
+    compiler.command = unwrapped_command(arena, probe->compiler, passed);
     struct probe plain = {.compiler = &compiler};
     ARRAY_EACH (word, probe->flags)
         if (**word != '@')

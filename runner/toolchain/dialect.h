@@ -14,7 +14,6 @@ struct dialect {
     const char *find_program;   /* goes before the name of a tool, to print its path */
     const char *depfile;        /* with -MF FILE, lists the files that a compile reads */
     const char *search_list;    /* goes with `depfile`, to print the folders searched for headers */
-    const char *module_folder;  /* goes before the folder in which to write module files */
     bool takes_gnu_c_flags;     /* -std=gnu11, -Os, -fno-lto */
     bool traces_link;           /* its linker takes --trace */
     bool hides_linker;          /* a dry run names neither the linker nor the link-time optimiser */

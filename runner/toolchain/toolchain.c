@@ -9,6 +9,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *const compiler_options[LANGUAGE_COUNT] = {"--cc", "--cxx", "--fc", "--nvcc"};
 
@@ -44,6 +45,13 @@ const char *toolchain_all_packages_hint(struct arena *arena, const struct target
 const char *compiler_label(struct arena *arena, const struct compiler *compiler)
 {
     return text_format(arena, "%s-%ld", compiler->family->name, compiler->major);
+}
+
+bool compiler_is_file(const struct compiler *compiler, const char *path)
+{
+    struct stat own, other;
+    return stat(compiler->command.items[0], &own) == 0 && stat(path, &other) == 0 &&
+           own.st_dev == other.st_dev && own.st_ino == other.st_ino;
 }
 
 const struct compiler *toolchain_linker(const struct toolchain *toolchain)

@@ -16,6 +16,9 @@ bool toolchain_open(struct workspace *workspace, const struct suite *suite,
 /* Its family and major version: "gcc-12". */
 const char *compiler_label(struct arena *arena, const struct compiler *compiler);
 
+/* Whether its command starts this file, under any name. */
+bool compiler_is_file(const struct compiler *compiler, const char *path);
+
 /* The compiler that links C. */
 const struct compiler *toolchain_linker(const struct toolchain *toolchain);
 

@@ -122,12 +122,9 @@ static void link_batch(void *context, size_t index)
 static struct batch_outcome try_device(struct batch_queue *queue)
 {
     struct executor *executor = queue->executor;
-    const struct toolchain *toolchain = executor->toolchain;
     struct batch control;
     struct batch_outcome outcome = {.fate = BATCH_ADVANCED};
-    if (batch_link_control(queue->executor, queue->arena, &control,
-                           toolchain->linker ? toolchain->linker
-                                             : &toolchain->compilers[LANGUAGE_C],
+    if (batch_link_control(executor, queue->arena, &control, toolchain_linker(executor->toolchain),
                            (struct words){0}))
         outcome = *batch_run(executor, queue->arena, &control, 1);
     if (outcome.fate == BATCH_STALLED && !executor->device->lost)
@@ -250,7 +247,7 @@ static void spread_misfit(struct experiment *experiment)
 {
     const struct observation *baseline = &experiment_baseline(experiment)->observation;
     ARRAY_EACH (trial, experiment->trials) {
-        if (baseline->ending == ENDING_DOES_NOT_FIT && trial->ready && !trial->same_code_as) {
+        if (baseline->ending == ENDING_DOES_NOT_FIT && trial_is_to_run(trial)) {
             trial->observation.ending = ENDING_DOES_NOT_FIT;
             trial->observation.detail = baseline->detail;
         }

@@ -12,7 +12,7 @@ struct members members_enrol(struct arena *arena, struct experiment *experiment)
 
     struct members running = {0};
     for (size_t i = 0; i < experiment->trials.count; i++) {
-        if (all[i].trial->ready && !all[i].trial->same_code_as) {
+        if (trial_is_to_run(all[i].trial)) {
             all[i].state = MEMBER_CLEAR;
             all[i].trial->observation.ending = ENDING_NOT_RUN;
             ARRAY_PUSH(arena, running, &all[i]);
