@@ -50,9 +50,16 @@ static bool take_digit(struct record_scanner *scanner, char character)
 /* A CRC that has taken in its own value is zero. */
 static bool open_record(const struct record_scanner *scanner, struct record *record)
 {
-    uint64_t checksum = scanner->key;
-    for (size_t i = 0; i < scanner->length; i++)
-        checksum = fpk_checksum_add(checksum, scanner->bytes[i]);
+    /* A step is linear in its byte, so two small tables stand for its eight shifts. */
+    uint64_t low[16], high[16], checksum = scanner->key;
+    for (unsigned char half = 0; half < 16; half++) {
+        low[half] = fpk_checksum_add(0, half);
+        high[half] = fpk_checksum_add(0, (unsigned char)(half << 4));
+    }
+    for (size_t i = 0; i < scanner->length; i++) {
+        checksum ^= scanner->bytes[i];
+        checksum = checksum >> 8 ^ low[checksum & 15] ^ high[checksum >> 4 & 15];
+    }
     if (scanner->length <= FPK_CHECKSUM_BYTES || checksum != 0)
         return false;
     *record = (struct record){.next = scanner->bytes,
