@@ -175,10 +175,11 @@ void judge_doubt_values(const struct judge *judge, struct judge_trial *first)
                       "%s%s holds only NaN, so any variant that gives NaN there passes\n",
                       weak.all_nan, file->name);
         if (result.overflowed_fields)
-            judge_say(finding->doubts,
-                      "%s has Fortran's **** in place of a number that did not fit its format, so "
-                      "that value is not checked; widen the format\n",
-                      file->name);
+            judge_say(
+                finding->doubts,
+                "%s has ****, as Fortran prints for a number that does not fit its format; such "
+                "a value is not checked, so widen the format\n",
+                file->name);
     }
     finding->all_nan = nans && nans >= fractional && !finding->printed_digits;
     finding->lacks_floats = !fractional && !finding->printed_digits && !any_binary;
