@@ -25,17 +25,17 @@ static struct accuracy unknown(const char *reason)
     return (struct accuracy){JUDGEMENT_UNKNOWN, NAN, NAN, NAN, NAN, reason};
 }
 
-/* Half a last digit is the most that the outputs can vouch for. */
+/* Half a last digit of the finest field is the most that the outputs can vouch for. A coarser one
+ * sets no limit, since it may only repeat an input, such as 0.2. */
 static double count_digits(const struct distance *distance)
 {
-    double error = 0;
-    ARRAY_EACH (field, distance->fields) {
-        error = fmax(error, distance_share(field));
-        if (field->is_real && field->scale > 0)
-            error = fmax(error, field->last_digit / 2 / field->scale);
-    }
+    double error = distance_error(distance), finest = NAN;
     if (error >= NO_DIGIT)
         return 0;
+    ARRAY_EACH (field, distance->fields)
+        if (field->is_real && field->scale > 0)
+            finest = fmin(finest, field->last_digit / 2 / field->scale);
+    error = fmax(error, finest);
     return error > 0 ? floor(-10 * log10(error)) / 10 : NAN;
 }
 

@@ -5,6 +5,10 @@
 
 #include <math.h>
 
+enum {
+    NAMED_TESTS = 3
+};
+
 static const char *show_digits(struct arena *arena, double digits)
 {
     return isnan(digits) ? "" : text_format(arena, "%.1f", digits);
@@ -34,21 +38,32 @@ static const char *name_test(struct arena *arena, const struct survey *survey,
     return has_one_target ? cell->test : text_format(arena, "%s/%s", cell->target, cell->test);
 }
 
-/* A reason that several of a test's cells share is given once. */
+/* A reason that several cells share is given once. */
 static void write_reasons(struct text *text, const struct survey *survey)
 {
     struct arena *arena = text->arena;
-    struct table given = {0};
+    struct words reasons = {0};
+    struct table tests_by_reason = {0};
     ARRAY_EACH (cell, survey->cells) {
-        if (!cell->accuracy.reason || !has_row(survey, cell))
+        const char *reason = cell->accuracy.reason;
+        if (!reason || !has_row(survey, cell))
             continue;
-        const char *line =
-            text_format(arena, "%s: %s", name_test(arena, survey, cell), cell->accuracy.reason);
-        if (table_get(&given, line))
-            continue;
-        text_append(text, "%s%s%s\n", given.count ? "" : "\n", layout_name(arena, line),
-                    text_ends_with(line, ".") ? "" : ".");
-        table_put(arena, &given, line, line);
+        if (!table_get(&tests_by_reason, reason)) {
+            words_add(arena, &reasons, reason);
+            table_put(arena, &tests_by_reason, reason, ARENA_NEW(arena, struct words));
+        }
+        words_add_new(arena, table_get(&tests_by_reason, reason), name_test(arena, survey, cell));
+    }
+    text_append(text, "%s", reasons.count ? "\n" : "");
+    ARRAY_EACH (reason, reasons) {
+        const struct words *tests = table_get(&tests_by_reason, *reason);
+        const char *names =
+            tests->count <= NAMED_TESTS
+                ? words_join(arena, *tests, ", ")
+                : text_format(arena, "%s and %zu more tests", tests->items[0], tests->count - 1);
+        text_append(text, "%s%s\n",
+                    layout_name(arena, text_format(arena, "%s: %s", names, *reason)),
+                    text_ends_with(*reason, ".") ? "" : ".");
     }
 }
 

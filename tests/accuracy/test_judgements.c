@@ -25,8 +25,11 @@ static void judges_no_finer_than_the_last_digit(void **state)
     struct sandbox *sandbox = *state;
     sandbox_write(sandbox, "careful.c", CAREFUL_PROGRAM);
     expect_run(sandbox, 0, "sed -i s/%%.9g/%%.1e/ careful.c");
-    run_accuracy(sandbox, "careful.c --variant ofast");
-    assert_true(figure(expect_judgement(sandbox, "/ofast", "alike"), "digits") < 2);
+    write_main(sandbox, "echo.c", "printf(\"step 0.2\\nthird %.17g\\n\", one / 3.0);");
+    run_accuracy(sandbox, "careful.c echo.c --variant ofast,pragma-off --cc gcc");
+    assert_true(figure(expect_judgement(sandbox, "careful/ofast", "alike"), "digits") < 2);
+    assert_true(figure(expect_judgement(sandbox, "echo/ofast", "alike"), "digits") > 15);
+    expect_output(sandbox, "careful, echo: ");
 }
 
 /* Each value would move by a float's last digit if it were read or folded in the wide type. */
