@@ -67,7 +67,8 @@ static bool makes_commit_bad(const struct invocation *invocation, const struct r
 {
     if (invocation->bisect_on.count)
         return words_contain(invocation->bisect_on, result_reason_name(cell));
-    return cell->code != CODE_UNRESOLVED && cell->reason != REASON_BUILD_FAILED;
+    bool compiler_hung = cell->reason == REASON_TIMEOUT && !cell->code_sha256.hex[0];
+    return cell->code != CODE_UNRESOLVED && cell->reason != REASON_BUILD_FAILED && !compiler_hung;
 }
 
 /* A commit that fails only in other ways may or may not have the fault that is sought. */

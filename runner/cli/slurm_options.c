@@ -24,7 +24,8 @@ struct slurm_request slurm_options_request(const struct invocation *invocation, 
         .quiet = invocation->console.quiet,
     };
     ARRAY_EACH (given, invocation->given)
-        if (given->option->group & GROUPS_OF_A_PLAN || words_contain(more, given->option->name))
+        if (given->option->group & GROUPS_OF_A_PLAN || given->option->reruns ||
+            words_contain(more, given->option->name))
             option_spell(invocation->arena, &request.run_options, given);
     return request;
 }

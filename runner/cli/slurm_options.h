@@ -7,7 +7,7 @@
 
 bool slurm_options_check(const struct invocation *invocation, struct error *error);
 
-/* The tasks get the options of the plan that were given, and those named in `more`. */
+/* The tasks get the given options that plan or judge a cell, and those named in `more`. */
 struct slurm_request slurm_options_request(const struct invocation *invocation, struct words more);
 
 #endif

@@ -85,17 +85,20 @@ static void an_interrupt_leaves_the_results_so_far(void **state)
 static void bisecting_blames_only_a_failing_test(void **state)
 {
     struct sandbox *sandbox = *state;
-    sample_suite_write(sandbox, GOOD BAD "- {name: broken, kernel: broken.c}\n");
+    sample_suite_write(sandbox,
+                       GOOD BAD "- {name: broken, kernel: broken.c}\n"
+                                "- {name: slow, kernel: sample.c, cflags: -DHANG, timeout: 0.2}\n");
     sandbox_write(sandbox, "broken.c", "#error\nvoid fpk_kernel(struct fpk *k) {}\n");
     sandbox_write_script(sandbox, "dead", "exit 1");
     sandbox_write_script(sandbox, "no-code",
                          "case \" $* \" in *' -c '*) kill -SEGV $$ ;; esac; exec cc \"$@\"");
     expect_run(sandbox, 0, "fprepro run --bisect --test good");
-    expect_run(sandbox, 1, "fprepro run --bisect");
+    expect_run(sandbox, 1, "fprepro run --bisect --filter-out slow");
+    expect_run(sandbox, 1, "fprepro run --bisect --test slow");
     expect_run(sandbox, 125, "fprepro run --bisect --test broken");
     expect_run(sandbox, 125, "fprepro run --bisect --test broken --test good");
     expect_run(sandbox, 1, "fprepro run --bisect-on build-failed --test broken");
-    expect_run(sandbox, 125, "fprepro run --bisect-on crash,timeout");
+    expect_run(sandbox, 125, "fprepro run --bisect-on crash,timeout --filter-out slow");
     expect_run(sandbox, 128, "fprepro run --bisect-on crashes");
     struct words compilers = WORDS("./dead", "./no-code", "./never-built");
     ARRAY_EACH (compiler, compilers) {
@@ -103,6 +106,16 @@ static void bisecting_blames_only_a_failing_test(void **state)
         expect_run(sandbox, 2, "fprepro run --cc %s", *compiler);
     }
     expect_run(sandbox, 128, "fprepro run --bisect --test misspelt");
+}
+
+static void slurm_tasks_get_the_options_that_judge(void **state)
+{
+    struct sandbox *sandbox = *state;
+    sample_suite_write(sandbox, GOOD);
+    sandbox_write_script(sandbox, "bin/sbatch", "SLURM_ARRAY_TASK_ID=0 sh >&2; echo 1");
+    sandbox_write_script(sandbox, "bin/squeue", "true");
+    sandbox_write_script(sandbox, "bin/scancel", "true");
+    expect_run(sandbox, 0, "PATH=$PWD/bin:$PATH fprepro run --slurm 1 --against host/O1");
 }
 
 static void init_starts_a_suite_and_never_overwrites(void **state)
@@ -143,6 +156,7 @@ int main(void)
         SANDBOX_TEST(unwritable_results_are_refused_before_the_work),
         SANDBOX_TEST(an_interrupt_leaves_the_results_so_far),
         SANDBOX_TEST(bisecting_blames_only_a_failing_test),
+        SANDBOX_TEST(slurm_tasks_get_the_options_that_judge),
         SANDBOX_TEST(init_starts_a_suite_and_never_overwrites),
         SANDBOX_TEST(clean_spares_other_files),
     };

@@ -59,7 +59,7 @@ static void a_compiler_that_hangs_is_stopped(void **state)
                     "exec gcc \"$@\"",
                     sandbox->folder));
     plant_kernel(sandbox, (struct plant){.name = "k"});
-    json_t *results = planted_run(sandbox, 1, "--cc ./sleepy --variant O1 --timeout 5");
+    json_t *results = planted_run(sandbox, 125, "--cc ./sleepy --variant O1 --timeout 5 --bisect");
     planted_expect_message(expect_verdict(sandbox, results, "k/O1", "TIMEOUT", "timeout"),
                            "in its build");
     expect_verdict(sandbox, results, "k/strict", "PASS", NULL);
