@@ -44,6 +44,8 @@ static struct digest digest_plan(const struct settings *settings, const struct p
     hash_add_field(&hash, "check", settings->has_check ? check_name(settings->check) : "");
     if (settings->against)
         hash_add_field(&hash, "against", settings->against);
+    if (settings->as_given)
+        hash_add_field(&hash, "as-given", "yes");
     hash_add_field(&hash, "traps", settings->traps ? "yes" : "no");
     hash_tolerance(&hash, &settings->tolerance);
     hash_tolerance(&hash, &settings->default_tolerance);

@@ -47,9 +47,14 @@ static void real_shards_merge_and_real_nights_compare(void **state)
     expect_run(sandbox, 0, "fprepro compare bad.json good.json");
     expect_output(sandbox, "4 cells compared: no regressions, 1 fixed\n");
 
-    expect_run(sandbox, 0, "fprepro run --variant ofast --num-shards 3 --run-shard 2 -o 2.json");
-    expect_run(sandbox, 2, "fprepro merge [123].json -o bad.json");
-    expect_output(sandbox, "mismatched runs");
+    struct words other_options = WORDS("", "--cflags -DBROKEN --as-given");
+    ARRAY_EACH (options, other_options) {
+        expect_run(sandbox, 2,
+                   "fprepro run --variant ofast %s --num-shards 3 --run-shard 2 -o 2.json; "
+                   "fprepro merge [123].json -o bad.json",
+                   *options);
+        expect_output(sandbox, "mismatched runs");
+    }
 }
 
 static void each_command_refuses_a_bad_file(void **state)
