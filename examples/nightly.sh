@@ -22,14 +22,14 @@ nights=("$history"/night-*.json)
 tonight=$history/$(date -u "$stamp")
 failed=$history/failed # what a failed run left, until the next run
 errors=$history/errors.txt
-rm -rf "$failed"
+rm -rf "$failed" "$history/latest.xml" # a run that cannot start writes none
 : >"$errors" || exit 2
-worst=0
+worst=0 stopped=0
 
 # A signal is passed on, so that the page still gets drawn.
 step() {
     fprepro "$@" 2>"$errors.new" &
-    trap 'kill $! 2>/dev/null' HUP INT TERM
+    trap 'stopped=1; kill $! 2>/dev/null' HUP INT TERM
     wait $!
     status=$?
     trap - HUP INT TERM
@@ -81,7 +81,7 @@ if ((status)); then # yesterday's green page must not stay
 END
 fi
 
-if [[ -v HUNT ]]; then
+if [[ -v HUNT ]] && ((!stopped)); then
     seed=$(date -u +%Y%m%d)
     hunt_options=()
     eval "hunt_options=($HUNT)" || exit 2

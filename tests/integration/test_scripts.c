@@ -87,6 +87,7 @@ static void a_night_that_fails_replaces_the_page(void **state)
     expect_run(sandbox, 0, "%s && grep '\"failure\":null' h/index.html", nightly);
     expect_run(sandbox, 2, "%s --cc \"$(printf 'no\\377\\\\\"cc\"')\"", nightly);
     expect_run(sandbox, 0, "grep '\"failure\":{.*cc' h/index.html");
+    expect_run(sandbox, 0, "touch h/latest.xml; %s --test none; test ! -e h/latest.xml", nightly);
     expect_run(sandbox, 2, "echo torn >h/night-0.json; %s", nightly);
     expect_run(sandbox, 0, "grep 'night-0.json: not JSON' h/index.html");
 }
@@ -100,6 +101,13 @@ static void the_nightly_hunt_has_the_date_as_its_seed(void **state)
                "\"$SOURCE_DIR\"/examples/nightly.sh h --variant strict && "
                "grep \"seed.: $(ls h/hunts),\" h/hunts/20*/hunt.json");
     expect_output(sandbox, ": 2 functions");
+
+    sandbox_write_script(sandbox, "bin/fprepro",
+                         "echo \"asked to $1\"; test $1 = run || exit 0\n"
+                         "sleep 0.3; kill $PPID; exec sleep 60");
+    expect_run(sandbox, 2, "HUNT= PATH=$PWD/bin:$PATH \"$SOURCE_DIR\"/examples/nightly.sh h");
+    expect_output(sandbox, "asked to report");
+    expect_no_output(sandbox, "asked to hunt");
 }
 
 static void in_ci_a_skip_that_is_not_expected_fails(void **state)
