@@ -51,8 +51,10 @@ static const char *offer_list(struct arena *arena, struct words names)
 }
 
 /* The shell command that completes an option's value. */
-static const char *offer_value(struct arena *arena, const struct suite *built_in, const char *value)
+static const char *offer_value(struct arena *arena, const struct suite *built_in,
+                               const struct option *option)
 {
+    const char *value = option->value;
     struct words names = {0};
     if (text_equal(value, "FILE"))
         return "_fprepro_offer_paths -f";
@@ -64,7 +66,7 @@ static const char *offer_value(struct arena *arena, const struct suite *built_in
     if (text_equal(value, "TARGET")) {
         ARRAY_EACH (target, built_in->targets)
             words_add(arena, &names, target->name);
-    } else if (text_equal(value, "A,B")) {
+    } else if (text_equal(option->name, "variant")) {
         words_add(arena, &names, "all");
         ARRAY_EACH (variant, built_in->variants)
             words_add(arena, &names, variant->name);
@@ -89,7 +91,7 @@ static void append_command(struct text *text, const struct suite *built_in,
         text_append(text, "        --%s", option->name);
         if (option->letter)
             text_append(text, " | -%c", option->letter);
-        text_append(text, ") %s; return ;;\n", offer_value(text->arena, built_in, option->value));
+        text_append(text, ") %s; return ;;\n", offer_value(text->arena, built_in, option));
     }
     text_append(text, "        esac\n        options='%s'\n        ;;\n",
                 words_join(text->arena, names, " "));

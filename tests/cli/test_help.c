@@ -59,6 +59,7 @@ static void bash_completes_commands_options_and_values(void **state)
     expect_offers(sandbox, "clean --filt", "");
     expect_offers(sandbox, "run --size = t", "tiny");
     expect_offers(sandbox, "run --variant O1,of", "O1,ofast");
+    expect_offers(sandbox, "run --bisect-on of", "");
     expect_offers(sandbox, "run --target ho", "host");
     expect_offers(sandbox, "run --work-dir my", "my suite");
     expect_offers(sandbox, "run -v my.", "my.c");
