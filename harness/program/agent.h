@@ -8,12 +8,9 @@
 struct agent {
     struct judge judge;
     const char **executables; /* one for each trial */
-    char ***libraries; /* for each trial: an upload, its name beside the executable, and so on to a
-                          NULL */
+    char ***libraries; /* for each trial: pairs of an upload and its name there, then a NULL */
     const char *input_path;
-    /* The test's data: for each entry, "MODE SIZE NAME", a NUL and its bytes. A folder's size is
-     * -1.
-     */
+    /* Each data entry is "MODE SIZE NAME", a NUL and its bytes. Size -1 is a folder. */
     const char *data_path;
     char **variables, **arguments; /* NULL-terminated; the arguments start with the command */
     unsigned long runs;

@@ -6,8 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Yields `layout`, and then the elements: little-endian, with every NaN as the positive quiet one.
- */
+/* Yields `layout`, then the elements: little-endian, with every NaN as the positive quiet one. */
 struct elements {
     char layout[JUDGE_TEXT_SIZE];
     size_t layout_given, width;

@@ -13,8 +13,7 @@ static const double VARIANT_MARGIN = 4, SPREAD_MARGIN = 2;
 
 static const double MOST_ULPS = 64;
 static const double CANCELLATION = 16; /* relative errors this far above norm errors show it */
-static const double OUTLIER =
-    100; /* a variant or a field this far above others gets its own bound */
+static const double OUTLIER = 100;     /* what errs this far above the rest gets its own bound */
 
 enum {
     MOST_RULES = 6,

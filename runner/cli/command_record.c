@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "record/recorder.h"
+#include "report/layout.h"
 
 static void summarise(struct arena *arena, const struct recording *recording)
 {
@@ -7,9 +8,9 @@ static void summarise(struct arena *arena, const struct recording *recording)
     ARRAY_EACH (step, recording->steps)
         compiles += step->kind == STEP_COMPILE;
     struct recorded_steps executables = recording_executables(arena, recording);
-    fprintf(stderr, "fprepro: %s has %zu compile%s and %zu executable%s.\n", recording->path,
-            compiles, compiles == 1 ? "" : "s", executables.count,
-            executables.count == 1 ? "" : "s");
+    fprintf(stderr, "fprepro: %s has %s and %s.\n", recording->path,
+            layout_count(arena, compiles, "compile"),
+            layout_count(arena, executables.count, "executable"));
 
     const char *prebuilt = recording_describe_prebuilt(
         arena, recording_prebuilt(arena, recording_steps_for(arena, executables)));

@@ -113,8 +113,7 @@ static json_t *cell_to_json(struct page *page, const struct track *track, const 
     return array;
 }
 
-/* `compare` looks at every measure. The page keeps to the cell's own, which its map and chart show.
- */
+/* `compare` looks at every measure. The page keeps to the one that its map and chart show. */
 static void keep_errors_that_show(struct run_changes *changes)
 {
     size_t kept = 0;

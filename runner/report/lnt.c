@@ -64,7 +64,7 @@ static json_t *head_to_json(struct arena *arena, const struct results *all,
                                report_json_target(results_target(arena, all, targets.items[0])));
     json_object_set_new(run, "llvm_project_revision", report_json_text(request->revision));
 
-    double moment = all->started ? figures_moment(all->started) : -INFINITY;
+    double moment = figures_moment(all->started);
     time_t start = isfinite(moment) ? (time_t)moment : time(NULL);
     json_object_set_new(run, "start_time", time_to_json(start));
     json_object_set_new(run, "end_time",

@@ -74,8 +74,7 @@ static void add_row(struct arena *arena, struct words *fields, const char *varia
                     const struct tally *tally)
 {
     const char *passed = text_format(arena, "%zu/%zu", tally->codes[CODE_PASS], tally->tried);
-    /* Tests that check themselves pass with nothing compared, and their bits may well have moved.
-     */
+    /* A test that checks itself passes with nothing compared, and its bits may have moved. */
     bool is_unknown = tally->codes[CODE_PASS] && !tally->compared && !tally->moved;
     const char *moved = is_unknown ? "-" : text_format(arena, "%zu", tally->moved);
     const char *worst = tally->worst        ? describe_error(arena, tally->worst)

@@ -11,7 +11,7 @@ function figureList(cell) {
                  cell.compileTime && `compiles in ${timeText(cell.compileTime)}`];
   const code = text => text && element("code", {}, text);
   const entries = {
-    Values: cell.comparison && `${number(differing)} of ${number(compared)} differ from strict` +
+    Values: cell.comparison && `${number(differing)} of ${number(compared)} differ` +
       (failing ? `, and ${number(failing)} fail` : ""),
     "Max error": errors,
     Time: times.filter(Boolean).join(", "),
