@@ -104,7 +104,7 @@ function drawLegend() {
   const key = (className, text) => element("span", {class: `key ${className}`}, text);
   const item = (...parts) => element("span", {}, parts);
   fill(byId("legend"),
-    item(key("same", "="), " strict's bits"),
+    item(key("same", "="), " the same bits"),
     item(key("heat0", `< ${HEAT_STEPS[0]}`),
       HEAT_STEPS.map((step, i) => key(`heat${i + 1}`, step.toExponential())),
       " norm error: over the output's largest value"),
