@@ -18,6 +18,10 @@ enum {
     EXPOSE    /* the term becomes the whole result */
 };
 
+enum {
+    MOST_TRIPS_TRIED = 16
+};
+
 struct editor {
     struct arena *arena;
     struct routine *routine;
@@ -27,7 +31,7 @@ struct editor {
 
     term_test *test;
     const void *context;
-    int countdown, action;
+    int countdown, action, trip;
     const struct term *found;
 };
 
@@ -340,21 +344,21 @@ static const struct term *leave_loop(void *context, const struct term *term)
     int depth = editor->statement->depth;
     struct term copy = *term;
     if (term->operation == OP_COUNTER && term->variable == depth)
-        return term_constant(editor->arena, TYPE_I32, 0);
+        return term_constant(editor->arena, TYPE_I32, editor->trip);
     if (term->operation == OP_COUNTER)
         copy.variable -= term->variable > depth;
     else if (term->operation != OP_LOAD)
         return NULL;
+    copy.subscript.offset += editor->trip * term->subscript.stride[depth];
     for (; depth < MOST_DEPTH; depth++)
         copy.subscript.stride[depth] =
             depth + 1 < MOST_DEPTH ? term->subscript.stride[depth + 1] : 0;
     return term_copy(editor->arena, copy);
 }
 
-/* Keeps its first trip. */
-static void remove_loop(struct arena *arena, struct routine *routine, int at)
+static void keep_trip(struct arena *arena, struct routine *routine, int at, int trip)
 {
-    struct editor editor = {.arena = arena, .statement = &routine->statements[at]};
+    struct editor editor = {.arena = arena, .statement = &routine->statements[at], .trip = trip};
     for (int i = at + 1, end = routine_skip(routine, at); i < end; i++) {
         routine->statements[i].depth--;
         statement_rewrite(arena, &routine->statements[i], leave_loop, &editor);
@@ -445,7 +449,7 @@ static void offer_statement_edits(struct collection *collection, int at)
 
     routine = *original;
     if (!statement->target)
-        remove_loop(arena, &routine, at);
+        keep_trip(arena, &routine, at, 0);
     else if (statement->condition)
         routine.statements[at].condition = NULL;
     else if (!is_store(original, statement))
@@ -461,6 +465,13 @@ static void offer_statement_edits(struct collection *collection, int at)
     for (int trips = 2, most = trips_of(original, statement); trips < 2 * most; trips *= 2) {
         routine = *original;
         shorten_loop(arena, &routine.statements[at], trips < most ? trips : most);
+        offer(collection, &routine);
+    }
+    /* Where few inputs fail and the loop cannot be halved, they are those of a late trip. */
+    for (int most = trips_of(original, statement), trip = most / 2;
+         trip < most && most <= MOST_TRIPS_TRIED; trip++) {
+        routine = *original;
+        keep_trip(arena, &routine, at, trip);
         offer(collection, &routine);
     }
 }

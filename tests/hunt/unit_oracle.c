@@ -163,17 +163,22 @@ static void a_comparison_of_flushed_operands_is_called_flushed(void **state)
         SYMPTOM_FLUSHED);
 }
 
+static bool has_candidate(struct arena *arena, const struct routine *routine, const char *body)
+{
+    struct routines candidates = edit_candidates(arena, routine);
+    ARRAY_EACH (candidate, candidates)
+        if (text_equal(print_body(arena, candidate), body))
+            return true;
+    return false;
+}
+
 static bool reduces_to(struct arena *arena, struct routine routine, const struct term *value,
                        const char *body)
 {
     int output = routine_add_variable(&routine, ROLE_OUTPUT, value->type, 1);
     routine.statements[routine.statement_count++] = (struct statement){
         .target = term_load(arena, &routine, output, (struct subscript){0}), .value = value};
-    struct routines candidates = edit_candidates(arena, &routine);
-    ARRAY_EACH (candidate, candidates)
-        if (text_equal(print_body(arena, candidate), body))
-            return true;
-    return false;
+    return has_candidate(arena, &routine, body);
 }
 
 /* Or a known bug would fail the night in each new spelling. */
@@ -200,6 +205,22 @@ static void a_reduction_tries_the_plainest_spelling(void **state)
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         if (!reduces_to(arena, routine, cases[i].value, cases[i].body))
             fail_msg("case %zu does not become `%s`", i, cases[i].body);
+}
+
+static void a_reduction_tries_a_late_trip_by_itself(void **state)
+{
+    struct arena *arena = &((struct bench *)*state)->arena;
+    struct routine routine = {.statement_count = 2};
+    struct subscript every_other = {.stride = {2}};
+    int input = routine_add_variable(&routine, ROLE_INPUT, TYPE_FLOAT, 7);
+    int output = routine_add_variable(&routine, ROLE_OUTPUT, TYPE_FLOAT, 7);
+    routine.statements[0].condition =
+        TERM(arena, OP_LT, TYPE_I32, term_copy(arena, (struct term){OP_COUNTER, .type = TYPE_I32}),
+             term_constant(arena, TYPE_I32, 4));
+    routine.statements[1] =
+        (struct statement){1, term_load(arena, &routine, output, every_other),
+                           .value = term_load(arena, &routine, input, every_other)};
+    assert_true(has_candidate(arena, &routine, "o[6] = a[6];"));
 }
 
 /* A change to the generator changes the digest too, and is then to be recorded here. */
@@ -249,6 +270,7 @@ int main(void)
         BENCH_TEST(a_script_is_kept_only_for_a_promise_that_gives_the_same),
         BENCH_TEST(a_comparison_of_flushed_operands_is_called_flushed),
         BENCH_TEST(a_reduction_tries_the_plainest_spelling),
+        BENCH_TEST(a_reduction_tries_a_late_trip_by_itself),
         BENCH_TEST(a_seed_gives_the_same_functions_on_every_host),
         BENCH_TEST(stored_findings_still_open_and_merge),
     };
