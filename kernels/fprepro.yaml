@@ -364,6 +364,11 @@ tests:
     xfail:
       - gcc-12 && x86_64 && fma && (contract-off || O2 || lto || unroll || trap-safe)
       - (gcc-11 && x86_64 && fma || gcc-12 && sve) && (contract-off || lto || unroll || trap-safe)
+  - name: last-chosen
+    kernel: optimiser/last-chosen.c
+    tolerance: {ulp: 1} # one product
+    # Wherever there are vectors, the loop vectoriser takes the assignment for a reduction.
+    xfail: clang-{{1[3-6]}} && ofast && (x86_64 || i386 || aarch64 || ppc64le || neon || mve)
   - name: peak-level
     kernel: optimiser/peak-level.c
     variants: [exact] # it only chooses

@@ -18,7 +18,7 @@ known_bugs:
       - "zero-sign scalar * div(fma(x,x,x),neg(x))"
 
   gcc-rectified-sign:
-    where: gcc
+    where: gcc && !x86_64
     blame: compiler
     patterns:
       - "zero-sign scalar * fabs(fmax(0,x))"
@@ -106,6 +106,12 @@ known_bugs:
     blame: compiler
     patterns:
       - "flushed l* [cf]32 *"
+
+  clang-last-chosen:
+    where: clang-{{1[3-6]}} && ofast
+    blame: compiler
+    patterns:
+      - "value loop f[36][24] if(*,mul(*)) t*"
 
   clang-mve-unordered:
     where: clang && mve && !strict
