@@ -11,27 +11,31 @@
 
 enum {
     LARGEST_FILE = 256 << 20,
-    LISTING_SECONDS = 600, /* a project may run its tests' executables to list them */
-    LONGEST_TIMEOUT = 10000000
+    LISTING_SECONDS = 600 /* a project may run its tests' executables to list them */
 };
+
+static const char *name_of(json_t *object)
+{
+    return json_string_value(json_object_get(object, "name")) ?: "";
+}
 
 static json_t *property(json_t *entry, const char *name)
 {
-    size_t i;
-    json_t *item;
-    json_array_foreach(json_object_get(entry, "properties"), i,
-                       item) if (text_equal(json_string_value(json_object_get(item, "name")),
-                                            name)) return json_object_get(item, "value");
+    json_t *properties = json_object_get(entry, "properties");
+    for (size_t i = 0; i < json_array_size(properties); i++) {
+        json_t *item = json_array_get(properties, i);
+        if (text_equal(name_of(item), name))
+            return json_object_get(item, "value");
+    }
     return NULL;
 }
 
 static struct words strings(struct arena *arena, json_t *list)
 {
     struct words words = {0};
-    size_t i;
-    json_t *item;
-    json_array_foreach(list, i, item)
-        words_add(arena, &words, text_copy(arena, json_string_value(item) ?: ""));
+    for (size_t i = 0; i < json_array_size(list); i++)
+        words_add(arena, &words,
+                  text_copy(arena, json_string_value(json_array_get(list, i)) ?: ""));
     return words;
 }
 
@@ -61,6 +65,8 @@ static void set_variable(struct private_folder *folder, const char *variable)
         variable = text_format(arena, "%s%s", name, without_project(folder, value));
     else if (!strchr(value, ':') && !text_equal(name, "PATH="))
         variable = private_folder_word(folder, variable);
+    else
+        private_folder_refuse_built(folder, value);
 
     struct words *environment = &folder->test->environment;
     *environment = words_replace(arena, *environment, words_find_prefix(*environment, name) ?: "",
@@ -122,21 +128,30 @@ static const char *find_program(struct import *import, const char *folder, struc
                : "it names several of the build's executables, and none has the test's name";
 }
 
+/* Makes `env` of a leading `cmake -E env`, and returns the number of words that it stands for. */
+static size_t take_cmake_env(struct private_folder *folder, struct words words)
+{
+    if (words.count < 3 || !text_equal(path_name(words.items[0]), "cmake") ||
+        !text_equal(words.items[1], "-E") || !text_equal(words.items[2], "env"))
+        return 0;
+    size_t next = 3;
+    for (; next < words.count; next++) {
+        const char *word = words.items[next];
+        if (!text_equal(word, "--") && (word[0] == '-' || !strchr(word, '=')))
+            break;
+        if (strstr(word, "{exe}")) /* which only a launcher can hold */
+            return 0;
+        set_variable(folder, word);
+    }
+    return next;
+}
+
 /* `words` are those before the executable, or all if one holds {exe}. */
 static void take_launcher(struct private_folder *folder, struct words words)
 {
     struct arena *arena = folder->project->import->arena;
     struct imported_test *test = folder->test;
-    size_t next = 0;
-    if (words.count >= 3 && text_equal(path_name(words.items[0]), "cmake") &&
-        text_equal(words.items[1], "-E") && text_equal(words.items[2], "env"))
-        for (next = 3; next < words.count &&
-                       (strchr(words.items[next], '=') || text_equal(words.items[next], "--"));
-             next++) {
-            if (words.items[next][0] == '-' && !text_equal(words.items[next], "--"))
-                break;
-            set_variable(folder, words.items[next]);
-        }
+    size_t next = take_cmake_env(folder, words);
     if (next == words.count)
         return;
 
@@ -180,8 +195,34 @@ static void take_verdict(struct arena *arena, json_t *entry, struct imported_tes
             "It can tell CTest to skip it. Where it would, give it `requires` or `unsupported`.");
 }
 
-/* Returns why it cannot be taken, or NULL. */
-static const char *take_test(struct project *project, json_t *entry, struct imported_test *test)
+/* What an earlier test leaves in the build folder came from the project's own executable, and
+ * would pass for every variant's. Returns why the test cannot run alone, or NULL. */
+static const char *check_needs(struct project *project, const struct table *entries, json_t *entry,
+                               const char *folder)
+{
+    struct arena *arena = project->import->arena;
+    if (property(entry, "FIXTURES_REQUIRED"))
+        return "it needs a fixture that another test sets up, and here each test runs alone";
+    struct words earlier = strings(arena, property(entry, "DEPENDS"));
+    ARRAY_EACH (name, earlier) {
+        struct words command =
+            strings(arena, json_object_get(table_get(entries, *name), "command"));
+        ARRAY_EACH (word, command)
+            if (executable_in_word(project->import, folder, *word))
+                return text_format(
+                    arena, "it may read what the test %s writes, and here each test runs alone",
+                    *name);
+    }
+    struct words files = strings(arena, property(entry, "REQUIRED_FILES"));
+    ARRAY_EACH (file, files)
+        if (!file_exists(path_join(arena, folder, *file)))
+            return text_format(arena, "it requires %s, which is missing", *file);
+    return NULL;
+}
+
+/* `entries` has all the tests, by name. Returns why this one cannot be taken, or NULL. */
+static const char *take_test(struct project *project, const struct table *entries, json_t *entry,
+                             struct imported_test *test)
 {
     struct arena *arena = project->import->arena;
     struct words command = strings(arena, json_object_get(entry, "command"));
@@ -189,14 +230,13 @@ static const char *take_test(struct project *project, json_t *entry, struct impo
         return "it is disabled";
     if (!command.count)
         return "CTest finds no executable for it; build it";
-    if (property(entry, "FIXTURES_REQUIRED"))
-        return "it needs a fixture that another test sets up, and here each test runs alone";
 
     const char *original =
         json_string_value(property(entry, "WORKING_DIRECTORY")) ?: project->build_folder;
     original = path_join(arena, project->build_folder, original);
     size_t position = 0;
-    const char *why_not = find_program(project->import, original, command, test, &position);
+    const char *why_not = check_needs(project, entries, entry, original)
+                              ?: find_program(project->import, original, command, test, &position);
     if (why_not)
         return why_not;
 
@@ -282,18 +322,20 @@ bool import_ctest(struct import *import, const char *folder, struct error *error
             error, "%s has no CTestTestfile.cmake; name the build folder in which you run ctest",
             folder);
     folder = path_absolute(arena, folder);
-    json_t *listing = list_tests(arena, folder, error), *entry;
+    json_t *listing = list_tests(arena, folder, error);
     if (!listing)
         return false;
 
     struct project project = {.import = import, .leftovers = ""};
     find_project(arena, folder, &project);
-    size_t i;
-    json_array_foreach(json_object_get(listing, "tests"), i, entry)
-    {
-        struct imported_test test = {
-            .name = text_copy(arena, json_string_value(json_object_get(entry, "name")) ?: "")};
-        const char *why_not = take_test(&project, entry, &test);
+    json_t *tests = json_object_get(listing, "tests");
+    struct table entries = {0};
+    for (size_t i = 0; i < json_array_size(tests); i++)
+        table_put(arena, &entries, name_of(json_array_get(tests, i)), json_array_get(tests, i));
+    for (size_t i = 0; i < json_array_size(tests); i++) {
+        json_t *entry = json_array_get(tests, i);
+        struct imported_test test = {.name = text_copy(arena, name_of(entry))};
+        const char *why_not = take_test(&project, &entries, entry, &test);
         import_add(import, test, why_not);
     }
     json_decref(listing);

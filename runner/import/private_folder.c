@@ -6,9 +6,11 @@
 #include "suite/starter.h"
 #include "toolchain/flags.h"
 
-#include <stdio.h>
+#include <elf.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Every run of every variant gets a copy, so a whole folder is taken only within these. */
 enum {
@@ -30,12 +32,12 @@ struct survey {
 
 static bool is_elf(const char *path)
 {
-    char magic[4];
-    FILE *file = fopen(path, "rbe");
+    char magic[SELFMAG];
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* it may be a pipe */
     bool matches =
-        file && fread(magic, sizeof magic, 1, file) == 1 && !memcmp(magic, "\177ELF", sizeof magic);
-    if (file)
-        fclose(file);
+        file >= 0 && read(file, magic, SELFMAG) == SELFMAG && !memcmp(magic, ELFMAG, SELFMAG);
+    if (file >= 0)
+        close(file);
     return matches;
 }
 
@@ -181,13 +183,32 @@ static const char *copy_folder(struct private_folder *folder, const char *path, 
     return has_folder(folder, name) ? name : ".";
 }
 
+/* The recording has no name for a link to a library, or for a copy of one. */
 static bool is_built(const struct project *project, const char *path)
 {
     path = path_absolute(project->import->arena, path);
     ARRAY_EACH (step, project->import->recording->steps)
         if (text_equal(step->output, path))
             return true;
-    return false;
+    return path_within(project->build_folder, path) && is_elf(path);
+}
+
+static void refuse_built(struct private_folder *folder, const char *path)
+{
+    if (is_built(folder->project, path))
+        folder->why_not = text_format(
+            folder->project->import->arena,
+            "it is given %s, which the build made, and which would not be varied", path);
+}
+
+void private_folder_refuse_built(struct private_folder *folder, const char *list)
+{
+    struct arena *arena = folder->project->import->arena;
+    for (char *rest = text_copy(arena, list); rest;) {
+        const char *item = strsep(&rest, ":;, ");
+        if (strchr(item, '/'))
+            refuse_built(folder, path_join(arena, folder->original, item));
+    }
 }
 
 static const char *private_path(struct private_folder *folder, const char *written)
@@ -202,10 +223,8 @@ static const char *private_path(struct private_folder *folder, const char *writt
         (is_bare && (file_is_folder(path) || is_built(folder->project, path))))
         return written;
 
-    if (is_built(folder->project, path)) {
-        folder->why_not = text_format(
-            arena, "it is given %s, which the build made, and which would not be varied", path);
-    } else if (file_is_folder(path)) {
+    refuse_built(folder, path);
+    if (file_is_folder(path)) {
         name = copy_folder(folder, path, name);
     } else if (file_exists(path)) {
         add_data(folder, stays_inside ? path_join(arena, folder->original, name) : path, name);
@@ -238,6 +257,7 @@ const char *path_in_word(const char *word)
 const char *private_folder_word(struct private_folder *folder, const char *word)
 {
     const char *path = path_in_word(word);
+    private_folder_refuse_built(folder, path);
     return text_format(folder->project->import->arena, "%.*s%s", (int)(path - word), word,
                        private_path(folder, path));
 }

@@ -33,6 +33,9 @@ const char *path_in_word(const char *word);
 /* A path in the project is changed to name its copy. Any other word is returned as it is. */
 const char *private_folder_word(struct private_folder *folder, const char *word);
 
+/* Sets `why_not` if a list of paths, such as LD_PRELOAD's, has a file that the build made. */
+void private_folder_refuse_built(struct private_folder *folder, const char *list);
+
 /* Whether an absolute path is in the project's sources or its build. */
 bool project_has_path(const struct project *project, const char *path);
 

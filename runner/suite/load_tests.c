@@ -16,7 +16,6 @@
 
 enum {
     MOST_THREADS = 1024,
-    LONGEST_TIMEOUT = 10000000,
     LONGEST_NAME_PART = 200 /* leaves room in a file name for ".ref" and a temporary's suffix */
 };
 

@@ -72,7 +72,8 @@ enum check {
 };
 
 enum {
-    EXIT_NONZERO = 256 /* as a test's `exit_status`: any but 0 */
+    LONGEST_TIMEOUT = 10000000, /* seconds */
+    EXIT_NONZERO = 256          /* as a test's `exit_status`: any but 0 */
 };
 
 /* What a test's bits rightly depend on: bit `1 << use` of `uses`. */

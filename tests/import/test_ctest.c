@@ -19,7 +19,7 @@ static const char checker[] =
 static const char lists[] =
     "cmake_minimum_required(VERSION 3.14)\nproject(demo C)\nenable_testing()\n"
     "add_library(maths SHARED maths.c)\nadd_executable(checker checker.c)\n"
-    "target_link_libraries(checker maths)\n"
+    "target_link_libraries(checker maths)\nset_target_properties(maths PROPERTIES VERSION 1)\n"
     "set(S ${CMAKE_SOURCE_DIR})\nset(B ${CMAKE_BINARY_DIR})\n"
     "function(test name)\n  cmake_parse_arguments(PARSE_ARGV 1 T \"\" \"\" \"RUN;SET\")\n"
     "  add_test(NAME ${name} COMMAND ${T_RUN})\n"
@@ -35,6 +35,11 @@ static const char lists[] =
     "test(script RUN ${CMAKE_COMMAND} -DTEST=$<TARGET_FILE:checker> -P ${S}/run.cmake)\n"
     "test(off RUN checker nan SET DISABLED ON)\n"
     "test(foreign RUN ${CMAKE_COMMAND} -E true)\n"
+    "test(variable RUN ${CMAKE_COMMAND} -E env X=$<TARGET_FILE:checker> sh -c \"$X nan\")\n"
+    "test(follows RUN checker nan SET DEPENDS folder)\n"
+    "test(ordered RUN checker nan SET DEPENDS foreign)\n"
+    "test(lacks RUN checker nan SET REQUIRED_FILES absent)\n"
+    "test(preloads RUN checker nan SET ENVIRONMENT LD_PRELOAD=libm.so.6:${B}/libmaths.so)\n"
     "test(later RUN checker nan SET FIXTURES_REQUIRED earlier)\n";
 
 static void each_test_is_taken_or_skipped_with_a_reason(void **state)
@@ -57,16 +62,21 @@ static void each_test_is_taken_or_skipped_with_a_reason(void **state)
     expect_output(sandbox, "off: it is disabled");
     expect_output(sandbox, "foreign: it runs ");
     expect_output(sandbox, "later: it needs a fixture");
+    expect_output(sandbox, "follows: it may read what the test folder writes");
+    expect_output(sandbox, "lacks: it requires absent");
+    expect_output(sandbox, "preloads: it is given ");
     assert_non_null(strstr(sandbox_read(sandbox, "fprepro.yaml"), "timeout: 77"));
 
     expect_run(sandbox, 1, "fprepro run --variant ofast -o results.json");
     json_t *results = sandbox_read_json(sandbox, "results.json");
     struct words passing = WORDS("nan/strict", "inverted/ofast", "test-_odd/ofast", "reads/ofast",
-                                 "writes/ofast", "folder/ofast", "launched/ofast", "script/strict");
+                                 "writes/ofast", "folder/ofast", "launched/ofast", "script/strict",
+                                 "variable/strict", "ordered/strict");
     ARRAY_EACH (cell, passing)
         expect_verdict(sandbox, results, *cell, "PASS", NULL);
     expect_verdict(sandbox, results, "nan/ofast", "FAIL", "exit-status");
     expect_verdict(sandbox, results, "script/ofast", "FAIL", "exit-status");
+    expect_verdict(sandbox, results, "variable/ofast", "FAIL", "exit-status");
     expect_verdict(sandbox, results, "inverted/strict", "FAIL", "exit-status");
     expect_verdict(sandbox, results, "says/ofast", "FAIL", "out-of-tolerance");
     expect_run(sandbox, 0, "%s | diff before -", fingerprint);
