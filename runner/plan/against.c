@@ -92,6 +92,12 @@ bool against_plan(struct arena *arena, const struct settings *settings,
                   : NULL;
         if (!variant)
             return false;
+        ARRAY_EACH (test_plan, plan->tests)
+            if (variant->keeps_recorded && !test_plan->test->recorded)
+                return error_set(error,
+                                 "--against: %s is for recorded tests, and %s is not one; "
+                                 "choose another variant, or other tests with --test",
+                                 variant->name, test_plan->test->name);
         plan->against = plan_baseline(arena, plan, &other->target, variant);
         if (settings->targets.count > 1 || settings->compilers.count > 1)
             plan->target_options = select_among_all(arena, settings, plan);

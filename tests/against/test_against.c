@@ -65,6 +65,8 @@ static void another_variant_can_be_the_baseline(void **state)
     expect_verdict(*state, results, "k/old", "PASS", NULL);
     expect_verdict(*state, results, "k/strict", "FAIL", "out-of-tolerance");
 
+    expect_run(*state, 2, "fprepro run --target base --against base/as-built");
+    expect_output(*state, "as-built is for recorded tests");
     expect_run(*state, 2, "fprepro run --target base --against base/older");
     expect_output(*state, "no variant 'older'");
     expect_run(*state, 2, "fprepro run --target base --cc gcc --cc clang --against base");
