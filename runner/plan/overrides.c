@@ -12,14 +12,12 @@ static bool override_outputs(struct arena *arena, struct words names, struct tes
     struct words seen = {0};
     memset(&test->outputs, 0, sizeof test->outputs);
     ARRAY_EACH (given, names) {
-        const char *name = files_inside(arena, *given);
+        const char *name = files_output_name(arena, *given);
         if (!name)
             return error_set(error,
                              "--outputs %s: this is no file inside the program's own folder; give "
                              "a relative path that stays in it",
                              *given);
-        if (words_contain(WORDS("stdout", "stderr"), name) && !text_equal(name, *given))
-            name = text_format(arena, "./%s", name); /* a file, not the stream */
         struct output output = {.name = name};
         ARRAY_EACH (typed, before.outputs)
             if (text_equal(typed->name, name))

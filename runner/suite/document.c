@@ -287,3 +287,11 @@ bool node_is_empty(const struct node *node)
     return node->plain &&
            (!*node->text || text_equal(node->text, "~") || text_equal(node->text, "null"));
 }
+
+struct node_span node_items(const struct node *node)
+{
+    if (!node || node_is_empty(node))
+        return (struct node_span){0};
+    return node->kind == NODE_LIST ? (struct node_span){node->children.items, node->children.count}
+                                   : (struct node_span){node, 1};
+}

@@ -29,6 +29,11 @@ struct node {
     ARRAY(struct node) children;
 };
 
+struct node_span {
+    const struct node *items;
+    size_t count;
+};
+
 /* NULL on an error, which an empty file is too. */
 const struct node *document_read(struct arena *arena, const char *path, struct error *error);
 
@@ -37,5 +42,8 @@ const struct node *node_find(const struct node *map, const char *key);
 
 /* Nothing was written, or `~` or `null`. */
 bool node_is_empty(const struct node *node);
+
+/* The items of a list, or a single value as a list of one. None where `node` is NULL or empty. */
+struct node_span node_items(const struct node *node);
 
 #endif

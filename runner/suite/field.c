@@ -146,11 +146,7 @@ static bool check_text(struct loader *loader, const struct node *node)
 
 struct node_span field_items(struct loader *loader, const struct node *node)
 {
-    if (!node || node_is_empty(node))
-        return (struct node_span){0};
-    struct node_span items = {node, 1};
-    if (node->kind == NODE_LIST)
-        items = (struct node_span){node->children.items, node->children.count};
+    struct node_span items = node_items(node);
     ARRAY_EACH (item, items)
         if (!check_text(loader, item))
             return (struct node_span){0};

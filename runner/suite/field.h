@@ -23,11 +23,6 @@ struct loader {
     struct error *error;
 };
 
-struct node_span {
-    const struct node *items;
-    size_t count;
-};
-
 /* Returns false. */
 bool field_fail(struct loader *loader, int line, const char *format, ...) PRINTF_LIKE(3, 4);
 
@@ -50,7 +45,7 @@ struct node_span field_named_entries(struct loader *loader, const struct node *n
 /* Whether the node is a map, or is empty, and has no key but these. */
 bool field_check_keys(struct loader *loader, const struct node *node, struct words keys);
 
-/* The items of a list, or a single value as a list of one. They are all text. */
+/* node_items(), which must all be text. */
 struct node_span field_items(struct loader *loader, const struct node *node);
 
 /* The same, with a single value split at its commas, except those in {{regexes}}. */

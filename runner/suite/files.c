@@ -53,6 +53,14 @@ const char *files_inside(struct arena *arena, const char *path)
     return parts.count ? words_join(arena, parts, "/") : NULL;
 }
 
+const char *files_output_name(struct arena *arena, const char *written)
+{
+    const char *name = files_inside(arena, written);
+    bool looks_like_stream = words_contain(WORDS("stdout", "stderr"), name);
+    return looks_like_stream && !text_equal(name, written) ? text_format(arena, "./%s", name)
+                                                           : name;
+}
+
 const char *files_resolve(struct loader *loader, const char *name)
 {
     /* Most names need no tidying, which costs a system call for each folder on the way. */
@@ -159,15 +167,6 @@ void files_read_many(struct loader *loader, const struct node *node, struct word
         words_extend(loader->arena, paths, expand_new(loader, item, &seen));
 }
 
-/* The items of a list, or a single value as a list of one. Some may be maps. */
-static struct node_span mixed_items(const struct node *node)
-{
-    if (!node || node_is_empty(node))
-        return (struct node_span){0};
-    return node->kind == NODE_LIST ? (struct node_span){node->children.items, node->children.count}
-                                   : (struct node_span){node, 1};
-}
-
 static bool check_pair(struct loader *loader, const struct node *map, const char *first,
                        const char *second)
 {
@@ -226,7 +225,7 @@ static void add_flagged_sources(struct loader *loader, const struct node *map, s
 void files_read_sources(struct loader *loader, const struct node *node, struct test *test)
 {
     struct table seen = {0};
-    struct node_span items = mixed_items(node);
+    struct node_span items = node_items(node);
     ARRAY_EACH (item, items)
         if (item->kind == NODE_MAP)
             add_flagged_sources(loader, item, &seen, test);
@@ -287,7 +286,7 @@ static void add_renamed_data(struct loader *loader, const struct node *map, stru
 void files_read_data(struct loader *loader, const struct node *node, struct test *test)
 {
     struct table placed = {0};
-    struct node_span items = mixed_items(node);
+    struct node_span items = node_items(node);
     if (node)
         memset(&test->data, 0, sizeof test->data);
     ARRAY_EACH (item, items)

@@ -24,6 +24,9 @@ bool files_add_to_test(struct arena *arena, struct test *test, const char *path)
  */
 const char *files_inside(struct arena *arena, const char *path);
 
+/* The same, but a file that is named like a stream is told from it: "./stdout". */
+const char *files_output_name(struct arena *arena, const char *written);
+
 /* Absolute, from the suite file's folder. */
 const char *files_resolve(struct loader *loader, const char *name);
 

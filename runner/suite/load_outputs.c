@@ -11,13 +11,11 @@ static const char *read_name(struct loader *loader, const struct node *node)
     const char *written;
     if (!field_text(loader, node, &written))
         return NULL;
-    const char *name = files_inside(loader->arena, written);
+    const char *name = files_output_name(loader->arena, written);
     if (!name)
         field_reject(loader, node,
                      "is no file inside the program's own folder; give a relative path that "
                      "stays in it");
-    else if (words_contain(WORDS("stdout", "stderr"), name) && !text_equal(name, written))
-        name = text_format(loader->arena, "./%s", name); /* a file, not the stream */
     return name;
 }
 
@@ -76,9 +74,7 @@ static struct output read_output(struct loader *loader, const struct node *node)
 static void read_outputs(struct loader *loader, const struct node *node, struct test *test)
 {
     struct table seen = {0};
-    struct node_span items = {node, !node_is_empty(node)};
-    if (node->kind == NODE_LIST)
-        items = (struct node_span){node->children.items, node->children.count};
+    struct node_span items = node_items(node);
     memset(&test->outputs, 0, sizeof test->outputs);
     if (!items.count)
         field_reject(loader, node, "leaves nothing to compare; name stdout, stderr or a file");

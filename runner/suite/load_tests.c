@@ -11,8 +11,10 @@
 #include "suite/pattern.h"
 #include "suite/typing.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     MOST_THREADS = 1024,
@@ -231,8 +233,10 @@ static void read_launcher(struct loader *loader, const struct node *node, struct
 static void read_exit(struct loader *loader, const struct node *node, int *exit_status)
 {
     long status;
-    if (node && text_equal(node->text, "nonzero"))
+    if (node && strcasecmp(node->text, "nonzero") == 0)
         *exit_status = EXIT_NONZERO;
+    else if (node && isalpha((unsigned char)*node->text))
+        field_reject(loader, node, "must be a whole number from 0 to 255, or nonzero");
     else if (field_integer(loader, node, 0, 255, &status))
         *exit_status = (int)status;
 }
@@ -348,12 +352,16 @@ static void read_name(struct loader *loader, const struct node *node, struct tes
     table_put(loader->scratch, named, test->name, given);
 }
 
-static void read_keys(struct loader *loader, const struct node *node, struct test *test)
+static void read_keys(struct loader *loader, const struct node *node, struct test *test,
+                      bool are_own)
 {
     read_shared_keys(loader, node, test);
     if (test->kind == TEST_PROGRAM)
         read_program_keys(loader, node, test);
-    load_tolerance(loader, node_find(node, "tolerance"), test);
+    if (are_own || test->kind == TEST_PROGRAM)
+        load_tolerance(loader, node_find(node, "tolerance"), test);
+    else
+        load_default_tolerance(loader, node_find(node, "tolerance"), test);
 }
 
 /* A size's keys stand to the test's as those stand to the defaults. */
@@ -371,7 +379,7 @@ static void read_sizes(struct loader *loader, const struct node *node, struct te
             refuse_program_keys(loader, keys);
         test->sizes[size] = ARENA_NEW(loader->arena, struct test);
         *test->sizes[size] = plain;
-        read_keys(loader, keys, test->sizes[size]);
+        read_keys(loader, keys, test->sizes[size], are_own);
     }
 }
 
@@ -396,7 +404,7 @@ static void read_test(struct loader *loader, const struct node *node, const stru
         return;
 
     read_name(loader, node, &test, named);
-    read_keys(loader, node, &test);
+    read_keys(loader, node, &test, true);
     const struct node *sizes = node_find(node, "sizes");
     if (sizes)
         read_sizes(loader, sizes, &test, true);

@@ -46,6 +46,8 @@ static const char *read_output_name(const struct rules *rules, int line, const c
         name = files_inside(loader->scratch, name);
         if (!words_contain(rules->outputs, name))
             field_fail_unknown(loader, line, "output", written, rules->outputs);
+    } else if (rules->test->kind == TEST_PROGRAM) {
+        name = files_output_name(loader->scratch, name);
     }
     return text_copy(loader->arena, name ? name : written);
 }

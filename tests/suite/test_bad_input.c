@@ -68,6 +68,7 @@ static const struct mistake {
     {PROGRAM "    stdin: gone.txt\n", 3, "gone.txt", "does not exist"},
     {PROGRAM "    reference_output: a.reference_output\n", 3, "a.reference_output", "not exist"},
     {PROGRAM "    exit: 256\n", 3, "256", "0 to 255"},
+    {PROGRAM "    exit: failure\n", 3, "failure", "or nonzero"},
     {PROGRAM "    env: [SEED]\n", 3, "SEED", "NAME=VALUE"},
     {PROGRAM "    args: it's\n", 3, "it's", "never closed"},
     {PROGRAM "    ignore: '(time'\n", 3, "(time", "regex"},

@@ -122,6 +122,20 @@ static void test_defaults(void **state)
     assert_string_equal(suite.references, sandbox_path(*state, "reference"));
 }
 
+static void test_default_tolerances_serve_both_kinds(void **state)
+{
+    struct suite suite = load_text(
+        *state, "defaults:\n"
+                "  tolerance: {abs: 1, outputs: {./a.dat: {abs: 2}}}\n"
+                "  sizes: {large: {tolerance: {abs: 3, fields: [{line: ^step, abs: 4}]}}}\n"
+                "tests: [{kernel: a.c}, {program: b.c, outputs: ./a.dat}]\n");
+    const struct test *kernel = test_at_size(&suite.tests.items[0], SIZE_LARGE),
+                      *program = &suite.tests.items[1];
+    assert_string_equal(test_tolerance(kernel, "ofast", NULL).bound[FPCMP_ABS], "3");
+    assert_string_equal(
+        test_tolerance(program, "ofast", program->outputs.items[0].name).bound[FPCMP_ABS], "2");
+}
+
 static void test_pins(void **state)
 {
     struct suite suite = load_text(*state, "defaults: {variants: 'O2, custom'}\n"
@@ -236,6 +250,7 @@ int main(void)
         SANDBOX_TEST(test_every_known_option_is_split_from_its_value),
         SANDBOX_TEST(test_back_references_keep_their_groups),
         SANDBOX_TEST(test_defaults),
+        SANDBOX_TEST(test_default_tolerances_serve_both_kinds),
         SANDBOX_TEST(test_pins),
         SANDBOX_TEST(test_files),
         SANDBOX_TEST(test_known_names_change_only_what_is_given),
