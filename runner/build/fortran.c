@@ -48,7 +48,7 @@ static void add_folders(struct builder *builder, struct arena *scratch, const st
 {
     struct words passed =
         driver_dry_run(builder, unit->compiler, DRIVER_COMPILES, unit->flags)->commands;
-    struct words folders = unit_searched_folders(scratch, unit, true);
+    struct words folders = unit_searched_folders(scratch, unit);
     struct words options = WORDS("-I", "-J", "-module-dir", "-isystem", "-iquote", "-idirafter");
     ARRAY_EACH (option, options)
         words_extend(scratch, &folders, flags_values(scratch, passed, *option));

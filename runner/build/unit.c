@@ -10,16 +10,14 @@ enum {
     LONGEST_OBJECT_STEM = 64
 };
 
-struct words unit_searched_folders(struct arena *arena, const struct unit *unit, bool with_system)
+struct words unit_searched_folders(struct arena *arena, const struct unit *unit)
 {
     struct words folders = words_copy(arena, WORDS(path_folder(arena, unit->source)));
     struct flag_list flags = flags_parse(arena, unit->flags);
     ARRAY_EACH (flag, flags)
-        if (flag->value && flag->traits & TRAIT_INCLUDE_FOLDER &&
-            (with_system || !(flag->traits & TRAIT_SYSTEM_HEADERS)))
+        if (flag->value && flag->traits & TRAIT_INCLUDE_FOLDER)
             words_add(arena, &folders, flag->value);
-    struct words variables =
-        with_system ? WORDS("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH") : WORDS("CPATH");
+    struct words variables = WORDS("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH");
     ARRAY_EACH (variable, variables)
         words_extend(arena, &folders, tool_search_path(arena, *variable));
     return folders;

@@ -8,8 +8,8 @@ enum {
     LARGEST_SOURCE = 256 * 1024 * 1024
 };
 
-/* The folders that the user has a compile search, with or without those for system headers. */
-struct words unit_searched_folders(struct arena *arena, const struct unit *unit, bool with_system);
+/* The folders that the user has a compile search. */
+struct words unit_searched_folders(struct arena *arena, const struct unit *unit);
 
 /* Adds the compiler, the flags and the source. */
 void unit_add_to_key(struct step *step, const struct unit *unit);

@@ -140,7 +140,7 @@ static void append_command(struct reproducer *reproducer, const struct compiler 
 static struct fortran_scan modules_of(struct arena *arena, const struct unit *unit)
 {
     return unit->compiler->language == LANGUAGE_FORTRAN
-               ? fortran_scan(arena, unit->source, unit_searched_folders(arena, unit, true))
+               ? fortran_scan(arena, unit->source, unit_searched_folders(arena, unit))
                : (struct fortran_scan){0};
 }
 

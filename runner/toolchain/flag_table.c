@@ -174,9 +174,7 @@ static const struct flag_row rows[] = {
 
     /* The preprocessor. */
     {"-D -U", OTHER_SOURCE, .traits = TRAIT_NO_CODE, .value = VALUE_GLUED},
-    {"-I -iquote", OTHER_SOURCE, .traits = HEADERS, .value = VALUE_GLUED},
-    {"-isystem -idirafter", OTHER_SOURCE, .traits = HEADERS | TRAIT_SYSTEM_HEADERS,
-     .value = VALUE_GLUED},
+    {"-I -iquote -isystem -idirafter", OTHER_SOURCE, .traits = HEADERS, .value = VALUE_GLUED},
     {"-include", OTHER_SOURCE, .traits = TRAIT_PATH | TRAIT_COMPILE_ONLY, .value = VALUE_NEXT},
     {"-imacros -include-pch -isysroot", OTHER_SOURCE, .traits = TRAIT_PATH, .value = VALUE_NEXT},
     {"--sysroot", OTHER_SOURCE, .traits = TRAIT_PATH, .value = VALUE_EQUALS},

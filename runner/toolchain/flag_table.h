@@ -50,8 +50,7 @@ enum flag_trait {
     TRAIT_HINDERS_PROBE = 1 << 16,     /* it changes no answer, and could stop a probe giving one */
     TRAIT_IGNORED_ELSEWHERE = 1 << 17, /* the compilers of other `languages` accept it */
     TRAIT_ABI = 1 << 18,               /* all the objects of a program must agree on it */
-    TRAIT_LAYOUT = 1 << 19, /* it lays out an executable, so a partial link must not get it */
-    TRAIT_SYSTEM_HEADERS = 1 << 20 /* the headers in its folder count as the system's */
+    TRAIT_LAYOUT = 1 << 19 /* it lays out an executable, so a partial link must not get it */
 };
 
 enum flag_value {
