@@ -38,12 +38,16 @@ struct candidate candidate_copy(struct arena *arena, struct candidate candidate)
     return copy;
 }
 
-/* An object that flushes, such as crtfastmath.o, is no option, and stays. */
+bool is_flushing_option(const char *word)
+{
+    return *word == '-' && flag_of(word).traits & TRAIT_LINKS_FLUSHING;
+}
+
 static struct words without_flushing(struct arena *arena, struct words flags)
 {
     struct words kept = {0};
     ARRAY_EACH (flag, flags)
-        if (**flag != '-' || !(flag_of(*flag).traits & TRAIT_LINKS_FLUSHING))
+        if (!is_flushing_option(*flag))
             words_add(arena, &kept, *flag);
     return kept;
 }

@@ -33,6 +33,9 @@ struct candidate candidate_with(struct arena *arena, struct candidate candidate,
 struct candidate candidate_with_alike(struct arena *arena, struct candidate candidate,
                                       struct words flags);
 
+/* An object that flushes to zero, such as crtfastmath.o, is no option. */
+bool is_flushing_option(const char *word);
+
 /* A copy with no option in a link that may flush to zero. */
 struct candidate candidate_without_flushing(struct arena *arena, struct candidate candidate);
 

@@ -58,7 +58,7 @@ struct ruling check_lifetimes(const struct suspect *suspect)
                          "the difference needs __builtin_constant_p, or that no pointer is null "
                          "and no object is read outside its lifetime");
     return ruling_of(RULING_CLEAR, "the difference stays when the compiler assumes nothing of "
-                                   "lifetimes and null pointers, and owns to no constant");
+                                   "lifetimes and null pointers, and __builtin_constant_p is 0");
 }
 
 struct ruling check_constants(const struct suspect *suspect)

@@ -82,19 +82,28 @@ static int by_place(const void *left, const void *right)
     return files ? files : (a->line > b->line) - (a->line < b->line);
 }
 
-/* Inlining may have moved a line to another symbol than that of its own function. */
-static void add_symbol(const struct line_search *lines, struct words *symbols,
-                       const struct site *site)
+/* Those in `file` come first. Inlining may have moved a line to another symbol than that of its own
+ * function. There are none if a line is in several functions, as a template's can be. */
+static struct words symbols_of(const struct line_search *lines, site_list sites, const char *file)
 {
-    if (!site->symbol)
-        return;
-    const char *own =
-        listing_function_at(source_plain_listing(lines->search, lines->files->unit), site->place);
-    words_add_new(lines->search->arena, symbols, own ? own : site->symbol);
+    struct arena *arena = lines->search->arena;
+    struct words symbols = {0}, others = {0};
+    ARRAY_EACH (site, sites) {
+        if (!site->symbol)
+            continue;
+        struct words holders = listing_functions_at(
+            arena, source_plain_listing(lines->search, lines->files->unit), site->place);
+        if (holders.count > 1)
+            return (struct words){0};
+        words_add_new(arena, text_equal(site->place.file, file) ? &symbols : &others,
+                      holders.count ? holders.items[0] : site->symbol);
+    }
+    ARRAY_EACH (symbol, others)
+        words_add_new(arena, &symbols, *symbol);
+    return symbols;
 }
 
-/* The lines may be in several files, and only one is named: the guilty source, if it has any. Its
- * functions come first. */
+/* The lines may be in several files, and only one is named: the guilty source, if it has any. */
 struct guilty_lines line_describe(const struct line_search *lines, site_list sites,
                                   const bool *chosen, const char *heading)
 {
@@ -123,13 +132,9 @@ struct guilty_lines line_describe(const struct line_search *lines, site_list sit
                     source_line(lines->search, site->place));
     }
     found.quoted = quoted.bytes;
-    ARRAY_EACH (site, own) {
-        if (!text_equal(site->place.file, found.file))
-            continue;
-        ARRAY_PUSH(arena, found.numbers, site->place.line);
-        add_symbol(lines, &found.symbols, site);
-    }
     ARRAY_EACH (site, own)
-        add_symbol(lines, &found.symbols, site);
+        if (text_equal(site->place.file, found.file))
+            ARRAY_PUSH(arena, found.numbers, site->place.line);
+    found.symbols = symbols_of(lines, own, found.file);
     return found;
 }

@@ -79,6 +79,18 @@ static bool make_listing(struct fusing *fusing, bool inlines)
            text_equal(line_try(lines, build(fusing, all)).result, lines->answer);
 }
 
+/* A flag may ask for it, or the source, also in code that a macro chooses for one build only. */
+static bool fuses_unasked(const struct line_search *lines)
+{
+    const struct cause *cause = lines->cause;
+    if (cause->fuses || cause->hints.count ||
+        words_find_prefix(lines->search->shared_parts, "-ffp-contract="))
+        return false;
+    return cause->verdict == FINDING_SUSPECT ||
+           (!cause->good_is_baseline &&
+            !line_try(lines, unit_with(lines->search->arena, *lines->unit, WORDS("-O0"))).shows);
+}
+
 struct guilty_lines lines_by_assembly(const struct line_search *lines)
 {
     struct fusing fusing = {.lines = lines};
@@ -91,7 +103,7 @@ struct guilty_lines lines_by_assembly(const struct line_search *lines)
     struct guilty_lines found = line_describe(
         lines, fusing.sites, chosen, "The difference stays when a * b + c is fused only here");
     found.needs_fusing = chosen;
-    if (chosen && !lines->cause->fuses && !lines->cause->hints.count)
+    if (chosen && fuses_unasked(lines))
         search_remark(lines->search, "Cause",
                       "The compiler fuses a * b + c although -ffp-contract=off is in force. With "
                       "those instructions split, the difference is gone.");

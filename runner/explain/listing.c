@@ -120,12 +120,14 @@ void listing_add_references(struct arena *arena, const struct listing *listing, 
     }
 }
 
-const char *listing_function_at(const struct listing *listing, struct place place)
+struct words listing_functions_at(struct arena *arena, const struct listing *listing,
+                                  struct place place)
 {
+    struct words functions = {0};
     ARRAY_EACH (line, listing->lines)
         if (line->function && place_equal(line->place, place))
-            return line->function;
-    return NULL;
+            words_add_new(arena, &functions, line->function);
+    return functions;
 }
 
 struct place listing_start_of(const struct listing *listing, const char *function)

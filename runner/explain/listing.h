@@ -33,8 +33,9 @@ bool listing_is_instruction(const struct listing_line *line);
 void listing_add_references(struct arena *arena, const struct listing *listing,
                             struct words *names);
 
-/* The function with code from this line, or NULL. Exact where nothing is inlined. */
-const char *listing_function_at(const struct listing *listing, struct place place);
+/* The functions with code from this line. Exact where nothing is inlined. */
+struct words listing_functions_at(struct arena *arena, const struct listing *listing,
+                                  struct place place);
 
 /* Where a function's code begins. */
 struct place listing_start_of(const struct listing *listing, const char *function);

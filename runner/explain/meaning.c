@@ -79,7 +79,7 @@ static bool is_by_macros(const struct meaning *meaning, struct words flags, stru
     return macros.count > 0;
 }
 
-/* An ISO dialect or a stricter flag changes arithmetic by right. Where any other safe flag, such as
+/* An ISO dialect or a stricter flag may change arithmetic. Where any other safe flag, such as
  * -fstack-protector, moves a result, something is wrong. */
 static bool may_change_arithmetic(struct words options)
 {

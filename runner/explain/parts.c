@@ -149,11 +149,6 @@ static bool is_umbrella(const struct flag *flag)
            !flag->is_forwarded;
 }
 
-static bool is_flushing_option(const char *word)
-{
-    return *word == '-' && flag_of(word).traits & TRAIT_LINKS_FLUSHING;
-}
-
 /* Whether the known parts and flush-to-zero already say all that the flag does. */
 static bool is_accounted_for(const struct unit *unit, const struct flag *flag)
 {
@@ -227,7 +222,8 @@ static struct words without_response_files(struct arena *arena, struct words fla
     return plain;
 }
 
-struct words parts_given_flags(const struct search *search, const struct unit *unit)
+/* The variant's flags for a unit: under as-built, those of its own that a variant would replace. */
+static struct words given_flags(const struct search *search, const struct unit *unit)
 {
     return search->variant->keeps_recorded
                ? replay_replaced_flags(search->arena, unit->flags)
@@ -237,8 +233,8 @@ struct words parts_given_flags(const struct search *search, const struct unit *u
 static struct flag_list flags_of_unit(const struct expansion *expansion)
 {
     struct arena *arena = expansion->search->arena;
-    return flags_parse(arena, without_response_files(
-                                  arena, parts_given_flags(expansion->search, expansion->unit)));
+    return flags_parse(
+        arena, without_response_files(arena, given_flags(expansion->search, expansion->unit)));
 }
 
 static void expand_language(struct expansion *expansion)

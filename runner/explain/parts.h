@@ -22,9 +22,6 @@ struct parts {
     struct words context[LANGUAGE_COUNT]; /* in every build: -O, the CPU, and what only forbids */
 };
 
-/* The variant's flags for a unit: under as-built, those of its own that a variant would replace. */
-struct words parts_given_flags(const struct search *search, const struct unit *unit);
-
 struct parts parts_expand(const struct search *search);
 
 /* A negation does not undo a flag, so this builds the set up from nothing. */

@@ -141,8 +141,7 @@ static const struct compiler_default {
      "another order"},
     {always, GCC, true, "-ffrontend-optimize", "-fno-frontend-optimize",
      "which comes with optimisation, and rewrites expressions as Fortran allows: it may leave out "
-     "a "
-     "call of a function"},
+     "a call of a function"},
     /* -nostdinc leaves out the file that tells gfortran of them, and also its own modules. */
     {calls_vector_routines, GCC, true, "-ftree-loop-vectorize", "-nostdinc", VECTOR_ROUTINES},
     {calls_vector_routines, GCC, false, "-ftree-loop-vectorize", "-fno-tree-loop-vectorize",

@@ -140,6 +140,15 @@ static void remark_on_reach(const struct search *search, const struct cause *cau
                       words_join(search->arena, cause->all_flags, " "));
 }
 
+static bool may_set_contraction(const struct trial *trial)
+{
+    ARRAY_EACH (unit, trial->recipe.units)
+        ARRAY_EACH (word, unit->flags)
+            if (flag_of(*word).row->umbrella || flag_matches("*fp-contract=* *fp-model* @*", *word))
+                return true;
+    return false;
+}
+
 static void remark_on_parts(struct flag_stage *stage, const bool *chosen, struct words liberties)
 {
     const struct search *search = stage->search;
@@ -155,12 +164,8 @@ static void remark_on_parts(struct flag_stage *stage, const bool *chosen, struct
                   join_prose(search->arena, liberties));
 
     const struct compiler *compiler = guilty_compiler(search, NULL);
-    const struct recipe *recipe =
-        search->trial->recipe.units.count ? &search->trial->recipe : &search->whole_trial.recipe;
-    struct words given = parts_given_flags(search, &recipe->units.items[recipe->units.count - 1]);
     const char *fusing = words_find_prefix(names_of(stage, chosen), "-ffp-contract=");
-    if (fusing && !words_find_prefix(given, "-ffp-contract=") && !words_contain(given, "-Ofast") &&
-        !words_contain(given, "-ffast-math"))
+    if (fusing && !may_set_contraction(search->trial))
         search_remark(search, "Cause", "%s is %s's default.", fusing,
                       compiler_label(search->arena, compiler));
     struct hint pragma = fusing ? source_find_contract_off(search) : (struct hint){0};
@@ -229,7 +234,7 @@ static const char *optimisation_of(struct arena *arena, const struct trial *tria
     return shown.count ? words_command(arena, shown) : "no -O or -m flag";
 }
 
-/* Each of the two was found to differ from strict by right. */
+/* Both builds were found to be permitted to differ from strict. */
 static void permit_by_shared_parts(const struct search *search, struct cause *cause)
 {
     cause->verdict = FINDING_PERMITTED;

@@ -53,7 +53,9 @@ static void places_a_header_s_code_at_the_user_s_line(void **state)
     need_fma(sandbox);
     expect_program_or_skip(sandbox, "clang");
     sandbox_write(sandbox, "vector.c", INTRINSICS);
-    json_t *found = explain(sandbox, "vector.c --cc gcc", "-O2");
+    json_t *found =
+        explain(sandbox, "vector.c --cc gcc", "-O2 -std=c11 -funsafe-math-optimizations");
+    assert_null(strstr(field(sandbox, found, "remarks"), "'s default")); /* ISO C does not fuse */
     expect_finding(sandbox, found, "file", "*/vector.c");
     expect_finding(sandbox, found, "lines", "7");
     found = explain(sandbox, "vector.c --cc clang", "-O2 -ffp-contract=fast");
@@ -99,6 +101,37 @@ static void gives_no_line_that_was_not_confirmed(void **state)
     expect_finding(sandbox, found, "lines", "null");
 }
 
+static void names_the_instance_of_a_template_that_matters(void **state)
+{
+    struct sandbox *sandbox = *state;
+    need_fma(sandbox);
+    sandbox_write(sandbox, "rest.cpp",
+                  "extern \"C\" int printf(const char *, ...);\n"
+                  "template <class T> T rest(T a) { return a * 10 - 7; }\n"
+                  "volatile float exact = 2;\n"
+                  "volatile double inexact = 0.7;\n"
+                  "int main() { printf(\"%g %g\\n\", rest(exact), rest(inexact)); }\n");
+    json_t *found = explain(sandbox, "rest.cpp --cc gcc", "-O2");
+    expect_finding(sandbox, found, "lines", "2");
+    expect_finding(sandbox, found, "function", "double rest<double>(double)");
+    assert_non_null(strstr(field(sandbox, found, "remarks"), "'s default"));
+}
+
+static void blames_no_compiler_for_a_macro_s_fma(void **state)
+{
+    struct sandbox *sandbox = *state;
+    need_fma(sandbox);
+    sandbox_write(sandbox, "mad.c",
+                  "int printf(const char *, ...);\n"
+                  "#ifdef __AVX2__\n#define MAD(a, b, c) __builtin_fma(a, b, c)\n"
+                  "#else\n#define MAD(a, b, c) (a * b + c)\n#endif\n"
+                  "volatile double part = 0.7;\n"
+                  "int main(void) { printf(\"%g\\n\", MAD(part, 10, -7)); }\n");
+    json_t *found = explain(sandbox, "mad.c --cc gcc", "-O2 -ffp-contract=off -mfma -mavx2");
+    expect_finding(sandbox, found, "flags", "-mavx2");
+    assert_null(strstr(field(sandbox, found, "remarks"), "although"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -106,6 +139,8 @@ int main(void)
         SANDBOX_TEST(places_a_header_s_code_at_the_user_s_line),
         SANDBOX_TEST(offers_a_change_that_works_when_pasted),
         SANDBOX_TEST(gives_no_line_that_was_not_confirmed),
+        SANDBOX_TEST(names_the_instance_of_a_template_that_matters),
+        SANDBOX_TEST(blames_no_compiler_for_a_macro_s_fma),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
