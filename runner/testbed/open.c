@@ -82,8 +82,10 @@ static bool survey_platform(struct testbed *testbed, struct error *error)
     unsigned uses = 0;
     ARRAY_EACH (test_plan, testbed->plan->tests)
         uses |= test_plan->test->uses;
-    if (platform_probe(&testbed->executor, strict_flags, uses, &testbed->platform, error)) {
-        testbed->basis.adds_fma = testbed->platform.has_fma && !testbed->settings->as_given;
+    bool as_given = testbed->settings->as_given;
+    if (platform_probe(&testbed->executor, strict_flags, uses, as_given, &testbed->platform,
+                       error)) {
+        testbed->basis.adds_fma = testbed->platform.has_fma && !as_given;
         return true;
     }
     testbed->compiler_unusable = !testbed->device.lost;

@@ -50,7 +50,7 @@ static const char *describe_cpu(struct arena *arena, const struct executor *exec
 }
 
 static void read_facts(struct executor *executor, const struct standalone *facts, bool has_gpu,
-                       struct platform *platform)
+                       bool as_given, struct platform *platform)
 {
     struct arena *arena = executor->workspace->arena;
     const char *libc = table_get(&facts->answers, "libc");
@@ -64,9 +64,9 @@ static void read_facts(struct executor *executor, const struct standalone *facts
     uint64_t vector_bits = probe_number(facts, "vector-bits");
     platform->vector_bits = vector_bits ? text_format(arena, "%" PRIu64, vector_bits) : NULL;
     platform->has_fma = fuses && text_equal(executor->toolchain->architecture, "x86_64");
-    /* The feature is about the builds, and their flags may choose an older CPU than the device's.
-     */
-    if (platform->has_fma && flags_choose_cpu(executor->toolchain->compilers[LANGUAGE_C].cflags))
+    /* The feature is about the builds, which may be for an older CPU than the device's. */
+    if (platform->has_fma &&
+        (as_given || flags_choose_cpu(executor->toolchain->compilers[LANGUAGE_C].cflags)))
         fuses = executor->toolchain->has_x86_fma;
     platform->has_rounding_modes = probe_number(facts, "rounding");
     platform->has_gpu = has_gpu;
@@ -93,7 +93,7 @@ static const char *read_class(struct arena *arena, const struct standalone *prog
 }
 
 bool platform_probe(struct executor *executor, const struct words strict_flags[LANGUAGE_COUNT],
-                    unsigned uses, struct platform *platform, struct error *error)
+                    unsigned uses, bool as_given, struct platform *platform, struct error *error)
 {
     struct arena arena = {0};
     struct standalone programs[USE_COUNT + 2];
@@ -126,7 +126,7 @@ bool platform_probe(struct executor *executor, const struct words strict_flags[L
     bool answered = !facts->failure;
     *platform = (struct platform){0};
     if (answered) {
-        read_facts(executor, facts, gpu && !gpu->failure && probe_number(gpu, "gpus") > 0,
+        read_facts(executor, facts, gpu && !gpu->failure && probe_number(gpu, "gpus") > 0, as_given,
                    platform);
         for (int use = 0; use < USE_COUNT; use++)
             if (libraries[use])

@@ -20,7 +20,7 @@ struct platform {
  * language's complete flags for strict. It is an error if the C probe cannot be built or run.
  */
 bool platform_probe(struct executor *executor, const struct words strict_flags[LANGUAGE_COUNT],
-                    unsigned uses, struct platform *platform, struct error *error);
+                    unsigned uses, bool as_given, struct platform *platform, struct error *error);
 
 /* One word that names the platform class for a test's `uses`; NULL if it has none. */
 const char *platform_class(struct arena *arena, const struct platform *platform, unsigned uses);

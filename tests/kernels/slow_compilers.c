@@ -18,6 +18,7 @@ static const struct bundled_run runs[] = {
     COMPILER("clang-22", NULL),
     COMPILER("icx", "3mm/contract-off", "3mm/ofast"),
     {"musl", "--cc musl-gcc", {"musl-gcc"}, {NULL}, 70, 50, true}, /* it cannot load libgomp */
+    {"as-given", "--as-given", {"cc"}, {NULL}, 80, 45, true}, /* bugs that need FMA do not show */
     {"tiny", "--size tiny", {"cc"}, {NULL}, 80, 60, true},
     {"large", "--size large", {"cc"}, {NULL}, 80, 60, true},
 };
