@@ -223,6 +223,8 @@ static bool run_testbed(struct run *run, struct testbed *testbed, struct error *
     bool connected = testbed_connect(testbed, error);
     record_target(run);
     run->pipeline->compiler_unusable = testbed->compiler_unusable;
+    ARRAY_EACH (note, testbed->plan->suite->notes)
+        words_add_new(run->pipeline->arena, &run->results->notes, *note);
     ARRAY_EACH (note, testbed->notes)
         words_add_new(run->pipeline->arena, &run->results->notes, *note);
     if (connected) {

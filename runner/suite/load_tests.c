@@ -433,4 +433,6 @@ void load_tests(struct loader *loader, const struct node *root)
     else
         for (size_t i = 0; i < tests->children.count && !loader->failed; i++)
             read_test(loader, &tests->children.items[i], defaults, root, &named);
+    if (!loader->failed)
+        load_note_unknown_outputs(loader, &defaults[TEST_PROGRAM]);
 }

@@ -199,3 +199,33 @@ void load_default_tolerance(struct loader *loader, const struct node *node, stru
 {
     replace_rules(&(struct rules){loader, .test = test, .are_defaults = true}, node);
 }
+
+/* Only a run shows a kernel's outputs. */
+static bool may_have_output(struct loader *loader, const char *name)
+{
+    ARRAY_EACH (test, loader->suite->tests)
+        for (enum problem_size size = SIZE_TINY; size <= SIZE_LARGE; size++)
+            if (test->kind == TEST_KERNEL ||
+                words_contain(test_output_names(loader->scratch, test_at_size(test, size)), name))
+                return true;
+    return false;
+}
+
+static void note_if_unknown(struct loader *loader, struct origin origin, const char *name)
+{
+    if (name && !may_have_output(loader, name))
+        words_add_new(loader->arena, &loader->suite->notes,
+                      text_format(loader->arena,
+                                  "%s:%d: no test has the output '%s', so that tolerance serves "
+                                  "nothing; correct the name, or add it to `outputs`.",
+                                  origin.file, origin.line, name));
+}
+
+void load_note_unknown_outputs(struct loader *loader, const struct test *defaults)
+{
+    ARRAY_EACH (rule, defaults->tolerances) {
+        note_if_unknown(loader, rule->origin, rule->output);
+        ARRAY_EACH (field, rule->tolerance.fields)
+            note_if_unknown(loader, rule->origin, field->output);
+    }
+}

@@ -11,4 +11,7 @@ void load_tolerance(struct loader *loader, const struct node *node, struct test 
  * that only a program can follow. */
 void load_default_tolerance(struct loader *loader, const struct node *node, struct test *test);
 
+/* Once the tests are read: notes each output that the default rules name and no test has. */
+void load_note_unknown_outputs(struct loader *loader, const struct test *defaults);
+
 #endif

@@ -292,6 +292,7 @@ struct suite {
     families; /* in the order in which to try them: the suite's new ones first */
     ARRAY(struct target) targets;
     ARRAY(struct known_bug) known_bugs;
+    struct words notes; /* what is allowed, but looks like a slip */
 };
 
 /* Loads the built-in tables and then, unless `path` is NULL, a suite file. */

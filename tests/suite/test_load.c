@@ -134,6 +134,12 @@ static void test_default_tolerances_serve_both_kinds(void **state)
     assert_string_equal(test_tolerance(kernel, "ofast", NULL).bound[FPCMP_ABS], "3");
     assert_string_equal(
         test_tolerance(program, "ofast", program->outputs.items[0].name).bound[FPCMP_ABS], "2");
+
+    suite =
+        load_text(*state, "defaults: {tolerance: {outputs: {a.dat: {abs: 2}, q.dat: {abs: 3}}}}\n"
+                          "tests: [{program: b.c, outputs: ./a.dat}]\n");
+    assert_int_equal(suite.notes.count, 1);
+    assert_non_null(strstr(suite.notes.items[0], ":1: no test has the output 'q.dat'"));
 }
 
 static void test_pins(void **state)
