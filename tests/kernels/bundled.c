@@ -27,7 +27,7 @@ bool bundled_host_is_x86_with_fma(struct sandbox *sandbox)
 }
 
 struct tally {
-    int tests, strict_passes, moved;
+    int tests, strict_passes, ofast_runs, moved;
 };
 
 static struct tally tally_tests(json_t *results)
@@ -41,6 +41,7 @@ static struct tally tally_tests(json_t *results)
             tally.tests++;
             tally.strict_passes += text_equal(expect_field(cell, "code"), "PASS");
         } else if (text_equal(expect_field(cell, "variant"), "ofast")) {
+            tally.ofast_runs += !text_equal(expect_field(cell, "code"), "UNSUPPORTED");
             tally.moved += json_number_value(json_object_get(metrics, "differing")) > 0;
         }
     }
@@ -59,14 +60,14 @@ static void run_is_green(void **state)
     json_t *results = sandbox_read_json(sandbox, "r.json");
     size_t passed = expect_count_code(results, "PASS"), known = expect_count_code(results, "XFAIL");
     struct tally tally = tally_tests(results);
-    print_message("%zu cells PASS, %zu XFAIL; of %d tests, %d pass strict and ofast moves %d\n",
-                  passed, known, tally.tests, tally.strict_passes, tally.moved);
+    print_message("%zu cells PASS, %zu XFAIL; %d of %d tests pass strict; ofast moves %d of %d\n",
+                  passed, known, tally.strict_passes, tally.tests, tally.moved, tally.ofast_runs);
     assert_true(known * 100 < 3 * (passed + known));
 
     if (run->on_host && !bundled_host_is_x86_with_fma(sandbox))
         return;
     assert_true(tally.strict_passes * 100 >= run->strict_percent * tally.tests);
-    assert_true(tally.moved * 100 >= run->moved_percent * tally.tests);
+    assert_true(tally.moved * 100 >= run->moved_percent * tally.ofast_runs);
     for (size_t i = 0; i < COUNT_OF(run->finds) && run->finds[i]; i++)
         expect_verdict(sandbox, results, run->finds[i], "XFAIL", NULL);
 }

@@ -10,7 +10,7 @@ struct bundled_run {
     const char *needs[2]; /* programs, without which it is skipped */
     const char *finds[2]; /* cells that must be XFAIL, such as "3mm/ofast" */
     int strict_percent;   /* of the tests, at least this many pass `strict` */
-    int moved_percent;    /* and at least this many have bits moved by `ofast` */
+    int moved_percent;    /* of those that run under `ofast`, it moves the bits of this many */
     bool on_host;         /* then the last three are checked only on x86-64 with FMA */
 };
 

@@ -3,7 +3,7 @@
 
 #define COMPILER(program, ...)                                                                     \
     {                                                                                              \
-        program, "--variant all --cc " program, {program}, {__VA_ARGS__}, 80, 60, true             \
+        program, "--variant all --cc " program, {program}, {__VA_ARGS__}, 80, 85, true             \
     }
 
 static const struct bundled_run runs[] = {
@@ -17,10 +17,10 @@ static const struct bundled_run runs[] = {
     COMPILER("clang-19", NULL), /* with flang 19, where that is installed */
     COMPILER("clang-22", NULL),
     COMPILER("icx", "3mm/contract-off", "3mm/ofast"),
-    {"musl", "--cc musl-gcc", {"musl-gcc"}, {NULL}, 70, 50, true}, /* it cannot load libgomp */
-    {"as-given", "--as-given", {"cc"}, {NULL}, 80, 45, true}, /* bugs that need FMA do not show */
-    {"tiny", "--size tiny", {"cc"}, {NULL}, 80, 60, true},
-    {"large", "--size large", {"cc"}, {NULL}, 80, 60, true},
+    {"musl", "--cc musl-gcc", {"musl-gcc"}, {NULL}, 70, 85, true}, /* it cannot load libgomp */
+    {"as-given", "--as-given", {"cc"}, {NULL}, 80, 70, true}, /* bugs that need FMA do not show */
+    {"tiny", "--size tiny", {"cc"}, {NULL}, 80, 85, true},
+    {"large", "--size large", {"cc"}, {NULL}, 80, 85, true},
 };
 
 int main(void)

@@ -2,7 +2,7 @@
 #include "bundled.h"
 
 static const struct bundled_run whole_suite = {
-    "the_suite_is_green_and_ofast_moves_it", "", {"cc"}, {NULL}, 80, 60, true};
+    "the_suite_is_green_and_ofast_moves_it", "", {"cc"}, {NULL}, 80, 85, true};
 
 static void clang_14_loses_the_sign_of_zero(void **state)
 {
