@@ -1,6 +1,10 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
+foreach(label unit blackbox slow)
+  add_custom_target(${label}_tests)
+endforeach()
+
 # fprepro_add_tests(LABEL PATTERN LIBRARY...): one CMocka executable per matching file.
 # Labels: `unit` and `blackbox` run in CI; `slow` runs in `./dev test --all`.
 function(fprepro_add_tests label pattern)
@@ -15,6 +19,7 @@ function(fprepro_add_tests label pattern)
     target_compile_definitions(${name} PRIVATE _GNU_SOURCE
       SOURCE_DIR="${PROJECT_SOURCE_DIR}" BINARY_DIR="${PROJECT_BINARY_DIR}")
     target_link_libraries(${name} PRIVATE PkgConfig::CMOCKA ${ARGN})
+    add_dependencies(${label}_tests ${name})
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES LABELS ${label} TIMEOUT 3600)
   endforeach()

@@ -1,4 +1,5 @@
 fprepro_add_tests(blackbox test_*.c test_support)
+fprepro_add_tests(slow slow_*.c test_support)
 
 # On an ssh board an agent runs and judges the programs, and it must pass the same tests.
 foreach(name keys outputs endings stored projects)
