@@ -330,6 +330,7 @@ tests:
     xfail:
       - clang-{{1[3-9]|2[0-2]}} && !strict && (!trap-safe || arm)
       - (clang-{{1[34]}} && aarch64 || clang-{{1[3-6]}} && (riscv64 || riscv32)) && trap-safe
+      - icx-2025 && !strict && !trap-safe # it is built on LLVM
   - name: conditional-sum
     kernel: optimiser/conditional-sum.c
     variants: [exact] # a tolerance lets 0 pass for -0

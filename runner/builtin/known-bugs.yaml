@@ -96,7 +96,7 @@ known_bugs:
       - "zero-sign scalar * neg(fma(x,x,x))"
 
   clang-float-counter:
-    where: clang-{{1[3-9]}}
+    where: clang-{{1[3-9]}}, icx-2025
     blame: compiler
     patterns:
       - "value loop * add(c,t) *while(*"
@@ -122,7 +122,7 @@ known_bugs:
       - "value l* f32 ne(x,x)"
 
   clang-half-fma:
-    where: clang-19, clang-22 && (arm || aarch64)
+    where: clang-19, icx-2025, clang-22 && (arm || aarch64)
     blame: compiler
     patterns:
       - "value scalar f16 fma(x,x,x)"
@@ -138,6 +138,18 @@ known_bugs:
     blame: compiler
     patterns:
       - "value l* f32 f32_from_[iu]64(x)"
+
+  icx-sum-from-zero:
+    where: icx-2025 && !strict
+    blame: compiler
+    patterns:
+      - "zero-sign loop f64 0 add(mul(x,x),x)"
+
+  icx-long-fma:
+    where: icx-2025
+    blame: library
+    patterns:
+      - "value scalar long fma(x,x,x)"
 
   libgcc-double-sum:
     where: arm && soft-double && !thumb1
