@@ -11,14 +11,20 @@ enum {
     DEEPEST = 64
 };
 
-/* Each name has the lowest and the highest address that this call has reached through it. */
+/* Each name has the lowest and the highest address that this call has reached through it, and a
+ * third that is set if it only reads. Two that only read may overlap. */
 static const char WATCHER[] =
-    "static void *fpk_watch(const volatile char *(*spans)[2], int name, unsigned long size,"
-    " const volatile void *address) { const volatile char *at = (const volatile char *)address;"
-    " int i; for (i = 0; i < 64; i++)"
-    " if (i != name && at < spans[i][1] && at + size > spans[i][0]) __builtin_trap();"
+    "static void *fpk_watch(const volatile char *(*spans)[3], int name, int reads,"
+    " unsigned long size, const volatile void *address)"
+    " { const volatile char *at = (const volatile char *)address; int i; for (i = 0; i < 64; i++)"
+    " if (i != name && !(reads && spans[i][2]) && at < spans[i][1] && at + size > spans[i][0])"
+    " __builtin_trap(); if (reads) spans[name][2] = at;"
     " if (!spans[name][0] || at < spans[name][0]) spans[name][0] = at;"
     " if (at + size > spans[name][1]) spans[name][1] = at + size; return (void *)address; }\n";
+
+struct pointers {
+    struct words names, readers; /* the second are those that point to `const` */
+};
 
 struct rewriting {
     struct arena *arena;
@@ -45,42 +51,48 @@ static const char *name_at(struct arena *arena, const char *at)
     return text_copy_bytes(arena, at, strspn(at, SOURCE_NAME_LETTERS));
 }
 
-/* The names of the pointer parameters in the list that closes at `end`. */
-static struct words pointers_before(const struct rewriting *rewriting, const char *end)
+/* The pointer parameters in the list that closes at `end`. */
+static struct pointers pointers_before(const struct rewriting *rewriting, const char *end)
 {
     const char *at = end;
     for (int depth = 1; depth && at > rewriting->own;) {
         at--;
         depth += (*at == ')') - (*at == '(');
     }
-    struct words names = {0};
+    struct pointers pointers = {0};
     const char *last = NULL;
-    for (bool is_pointer = false; at <= end;) {
+    for (bool is_pointer = false, reads = false; at <= end;) {
         const char *name = name_at(rewriting->arena, at);
+        reads = is_pointer ? reads && *at != '*' : reads || text_equal(name, "const");
         is_pointer = is_pointer || strchr("*&[", *at);
-        if (last && is_pointer && strchr(",)[", *at))
-            words_add_new(rewriting->arena, &names, last);
+        if (last && is_pointer && strchr(",)[", *at)) {
+            words_add_new(rewriting->arena, &pointers.names, last);
+            if (reads)
+                words_add_new(rewriting->arena, &pointers.readers, last);
+        }
         last = *name ? name : last;
         is_pointer = is_pointer && *at != ',';
+        reads = reads && *at != ',';
         at += *name ? strlen(name) : 1;
     }
-    return names;
+    return pointers;
 }
 
-static const char *watch_call(struct arena *arena, struct words *names, const char *name)
+static const char *watch_call(struct arena *arena, struct words *names, const char *name,
+                              bool reads)
 {
     words_add_new(arena, names, name);
     size_t index = 0;
     while (!text_equal(names->items[index], name))
         index++;
-    return text_format(arena, "(*(__typeof__(&%s[0]))fpk_watch(fpk_spans, %zu, sizeof %s[0], &",
-                       name, index, name);
+    return text_format(arena, "(*(__typeof__(&%s[0]))fpk_watch(fpk_spans, %zu, %d, sizeof %s[0], &",
+                       name, index, reads, name);
 }
 
 /* From a body's brace to just past its end; NULL if a pointer escapes the watch. */
-static const char *watch_body(struct rewriting *rewriting, const char *at, struct words pointers)
+static const char *watch_body(struct rewriting *rewriting, const char *at, struct pointers pointers)
 {
-    insert(rewriting, ++at, "const volatile char *fpk_spans[64][2] = {{0}};");
+    insert(rewriting, ++at, "const volatile char *fpk_spans[64][3] = {{0}};");
     struct words names = {0};
     bool is_watched[DEEPEST];
     size_t brackets = 0;
@@ -93,13 +105,15 @@ static const char *watch_body(struct rewriting *rewriting, const char *at, struc
         bool is_use = !strchr(".&", *before) &&
                       (!isalpha((unsigned char)*before) || flag_matches("return else", before));
         if (*name && *next == '[' && is_use) {
-            insert(rewriting, at, watch_call(rewriting->arena, &names, name));
+            insert(
+                rewriting, at,
+                watch_call(rewriting->arena, &names, name, words_contain(pointers.readers, name)));
             is_watched[brackets++] = true;
             at = next + 1;
             before = "[";
             continue;
         }
-        if (words_contain(pointers, name) || flag_matches("restrict __restrict*", name))
+        if (words_contain(pointers.names, name) || flag_matches("restrict __restrict*", name))
             return NULL;
         if (*at == '[')
             is_watched[brackets++] = false;

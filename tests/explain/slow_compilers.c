@@ -323,6 +323,21 @@ static void measures_what_a_cure_costs(void **state)
     assert_string_not_equal(field(sandbox, found, "cure.slowdown"), "null");
 }
 
+/* gcc 12 loses the pair of casts, but only with `restrict`. */
+static void two_pointers_that_only_read_may_overlap(void **state)
+{
+    struct sandbox *sandbox = *state;
+    need_gcc_12(sandbox);
+    sandbox_write(sandbox, "p.c",
+                  "#include <stdio.h>\n__attribute__((noinline))\n"
+                  "void f(double *restrict y, const double *restrict a, const double *restrict b)\n"
+                  "{ y[0] = (float)(a[0] + b[0]); y[1] = (float)(a[1] + b[1]); }\n"
+                  "double x[2] = {0.1, 0.7}, y[2];\n"
+                  "int main(void) { f(y, x, x); printf(\"%.17g %.17g\\n\", y[0], y[1]); }\n");
+    json_t *found = explain(sandbox, "p.c --cc gcc-12", "-O3 -ffp-contract=off");
+    expect_finding(sandbox, found, "suspicion", "compiler-bug");
+}
+
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
@@ -337,6 +352,7 @@ int main(int count, char **arguments)
         SANDBOX_TEST(sees_an_uninitialised_variable),
         SANDBOX_TEST(suspects_a_compiler_that_fuses_behind_its_flags),
         SANDBOX_TEST(excuses_a_folded_call_and_no_bug_beside_one),
+        SANDBOX_TEST(two_pointers_that_only_read_may_overlap),
         SANDBOX_TEST(knows_the_x87),
         SANDBOX_TEST(measures_what_a_cure_costs),
         SANDBOX_TEST(explains_a_kernel_on_a_microcontroller),
