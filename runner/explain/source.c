@@ -58,15 +58,20 @@ static const char *read_whole(const struct search *search, const char *path)
     return text_string(&text);
 }
 
+const char *source_text(const struct search *search, const struct unit *unit)
+{
+    bool is_plain = is_fortran(unit) || text_starts_with(path_extension(unit->source), ".i");
+    const char *text =
+        is_plain ? read_whole(search, unit->source) : emit_text(search, unit, WORDS("-E"));
+    return text ? text : "";
+}
+
 /* The line markers of preprocessed text say where each line came from. Flag 3 in a marker means a
  * system header. */
 static struct source load(const struct search *search, const struct unit *unit)
 {
     struct arena *arena = search->arena;
-    bool is_plain = is_fortran(unit) || text_starts_with(path_extension(unit->source), ".i");
-    const char *text =
-        is_plain ? read_whole(search, unit->source) : emit_text(search, unit, WORDS("-E"));
-    struct source source = {.text = text ? text : ""};
+    struct source source = {.text = source_text(search, unit)};
     struct place place = {unit->source, 1};
     for (const char *cursor = source.text, *start = cursor, *line;
          (line = text_next_line(arena, &cursor)); start = cursor) {
@@ -82,11 +87,6 @@ static struct source load(const struct search *search, const struct unit *unit)
             strchr(name, '3') || *place.file != '/' ? NULL : path_absolute(arena, place.file);
     }
     return source;
-}
-
-const char *source_text(const struct search *search, const struct unit *unit)
-{
-    return load(search, unit).text;
 }
 
 const char *source_own_text(const struct search *search, const struct unit *unit)
