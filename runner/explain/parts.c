@@ -1,17 +1,16 @@
 #include "explain/parts.h"
 
-#include "base/file.h"
 #include "build/driver.h"
 #include "build/replay.h"
 #include "explain/delta.h"
 #include "toolchain/dialect.h"
+#include "toolchain/flag_files.h"
 #include "toolchain/flags.h"
 
 #include <string.h>
 
-enum {
-    LARGEST_RESPONSE_FILE = 1024 * 1024
-};
+static const struct response_limits RESPONSE_FILES = {
+    .prefix = "@", .deepest = 1, .largest = 1 << 20};
 
 /* No trait in the table of flags tells these known flags from the flags that turn an optimisation
  * on. */
@@ -209,19 +208,6 @@ static void sort_flags(struct expansion *expansion, struct flag_list flags)
     }
 }
 
-static struct words without_response_files(struct arena *arena, struct words flags)
-{
-    struct words plain = {0};
-    ARRAY_EACH (flag, flags) {
-        struct text text = {.arena = arena};
-        struct error unreadable;
-        if (**flag != '@' || !file_read(*flag + 1, LARGEST_RESPONSE_FILE, &text, &unreadable) ||
-            !words_split(arena, &plain, text_string(&text), &unreadable))
-            words_add(arena, &plain, *flag);
-    }
-    return plain;
-}
-
 /* The variant's flags for a unit: under as-built, those of its own that a variant would replace. */
 static struct words given_flags(const struct search *search, const struct unit *unit)
 {
@@ -234,7 +220,8 @@ static struct flag_list flags_of_unit(const struct expansion *expansion)
 {
     struct arena *arena = expansion->search->arena;
     return flags_parse(
-        arena, without_response_files(arena, given_flags(expansion->search, expansion->unit)));
+        arena, flag_files_expand_within(arena, given_flags(expansion->search, expansion->unit),
+                                        RESPONSE_FILES));
 }
 
 static void expand_language(struct expansion *expansion)

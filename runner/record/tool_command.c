@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "record/tools.h"
+#include "toolchain/flag_files.h"
 #include "toolchain/tool.h"
 
 #include <limits.h>
@@ -10,10 +11,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum {
-    LARGEST_RESPONSE_FILE = 256 * 1024 * 1024,
-    DEEPEST_RESPONSE_FILE = 16
-};
+static const struct response_limits RESPONSE_FILES = {
+    .prefix = "@", .deepest = 16, .largest = 256 << 20};
 
 static const char MAKES_NO_CODE[] = "-M -MM -fsyntax-only -### --version --help* -dumpversion "
                                     "-dumpmachine -print-* --print-* -cc1* -fc1 --precompile";
@@ -58,21 +57,6 @@ static const char *find_behind_launcher(struct arena *arena, const char *name)
     return NULL;
 }
 
-static void add_expanded(struct arena *arena, struct words *all, struct words words, int depth)
-{
-    ARRAY_EACH (word, words) {
-        struct text file = {.arena = arena};
-        struct words inner = {0};
-        struct error unreadable;
-        if (**word == '@' && depth < DEEPEST_RESPONSE_FILE &&
-            file_read(*word + 1, LARGEST_RESPONSE_FILE, &file, &unreadable) &&
-            words_split(arena, &inner, text_string(&file), &unreadable))
-            add_expanded(arena, all, inner, depth + 1);
-        else
-            words_add(arena, all, *word);
-    }
-}
-
 /* By its first bytes, since an object may have any name. */
 static bool is_linker_input(const char *word)
 {
@@ -112,8 +96,7 @@ static void add_linker_option(struct arena *arena, struct words *all, const char
 static void add_for_linker(struct arena *arena, struct words *all, struct words pieces,
                            const char **pending)
 {
-    struct words expanded = {0};
-    add_expanded(arena, &expanded, pieces, 0);
+    struct words expanded = flag_files_expand_within(arena, pieces, RESPONSE_FILES);
     ARRAY_EACH (piece, expanded) {
         const char *option = *pending;
         size_t length = strcspn(*piece, "=");
@@ -234,10 +217,9 @@ bool tool_command_read(struct arena *arena, const char *program, struct words ar
         return false;
     command->language = tool_language(command->tool);
 
-    struct words words = {0};
     first++;
-    add_expanded(arena, &words, (struct words){arguments.items + first, arguments.count - first, 0},
-                 0);
+    struct words given = {arguments.items + first, arguments.count - first, 0};
+    struct words words = flag_files_expand_within(arena, words_copy(arena, given), RESPONSE_FILES);
     if (tool_is(command->tool, LINKERS)) {
         struct words pieces = words;
         words = words_copy(arena, WORDS("-nostdlib"));

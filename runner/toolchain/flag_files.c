@@ -5,27 +5,30 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum {
-    LARGEST_RESPONSE_FILE = 1024 * 1024,
-    DEEPEST_RESPONSE_FILE = 4
-};
-
-struct words flag_files_expand(struct arena *arena, struct words flags)
+struct words flag_files_expand_within(struct arena *arena, struct words flags,
+                                      struct response_limits limits)
 {
-    for (int depth = 0; depth < DEEPEST_RESPONSE_FILE && words_find_prefix(flags, "@/"); depth++) {
+    for (int depth = 0; depth < limits.deepest && words_find_prefix(flags, limits.prefix);
+         depth++) {
         struct words expanded = {0};
         ARRAY_EACH (flag, flags) {
             struct text text = {.arena = arena};
             struct words held = {0};
             struct error error;
-            bool is_read = text_starts_with(*flag, "@/") &&
-                           file_read(*flag + 1, LARGEST_RESPONSE_FILE, &text, &error) &&
+            bool is_read = text_starts_with(*flag, limits.prefix) &&
+                           file_read(*flag + 1, limits.largest, &text, &error) &&
                            words_split(arena, &held, text_string(&text), &error);
             words_extend(arena, &expanded, is_read ? held : WORDS(*flag));
         }
         flags = expanded;
     }
     return flags;
+}
+
+struct words flag_files_expand(struct arena *arena, struct words flags)
+{
+    return flag_files_expand_within(
+        arena, flags, (struct response_limits){.prefix = "@/", .deepest = 4, .largest = 1 << 20});
 }
 
 /* How many words a request for a rule takes, if `word` starts one. The preprocessor's own -MD is

@@ -4,7 +4,17 @@
 
 #include "base/words.h"
 
-/* With the words of each response file that can be read in place of its @/ABSOLUTE/PATH. */
+struct response_limits {
+    const char *prefix; /* "@", or "@/" to leave out relative paths */
+    int deepest;
+    size_t largest; /* in bytes */
+};
+
+/* With the words of each response file that can be read in place of its @PATH. */
+struct words flag_files_expand_within(struct arena *arena, struct words flags,
+                                      struct response_limits limits);
+
+/* The same for a test's flags, whose paths are absolute. */
 struct words flag_files_expand(struct arena *arena, struct words flags);
 
 /* Without the user's own requests for a dependency file, which would replace the cache's with one
